@@ -1,0 +1,1 @@
+//! A Vulkan particle renderer for dissolving titles and photo galleries.
