@@ -1,1 +1,4 @@
 //! A Vulkan particle renderer for dissolving titles and photo galleries.
+
+pub mod text;
+pub mod title;

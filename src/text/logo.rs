@@ -1,0 +1,75 @@
+//! Reads a logo from an SVG file or a picture.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use resvg::usvg::{self, FontdbResolver, ImageHrefResolver, Options, Resolvers, Tree, fontdb};
+
+use super::catalogue::{BUILT_IN_BOLD, BUILT_IN_CHINESE, BUILT_IN_REGULAR};
+use super::drawing::Drawing;
+use super::read_file;
+use super::tile::Tile;
+
+const TRIM_PRECISION: u32 = 1024;
+const DEFAULT_FAMILY: &str = "Inter";
+
+pub fn load(path: &Path) -> Result<Drawing> {
+    let is_svg = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg") || it.eq_ignore_ascii_case("svgz"));
+    let drawing = if is_svg {
+        parse_svg(path).map(|tree| Drawing::from_svg(tree, TRIM_PRECISION))
+    } else {
+        decode_picture(path).map(|picture| {
+            Drawing::from_raster(&Tile::from_straight_rgba(picture.dimensions().into(), picture.into_raw()))
+        })
+    };
+    drawing
+        .with_context(|| format!("cannot read the logo {}", path.display()))?
+        .with_context(|| format!("the logo {} is wholly transparent: use one that shows something", path.display()))
+}
+
+fn decode_picture(path: &Path) -> Result<RgbaImage> {
+    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+    image::Limits::default().reserve(decoder.total_bytes())?;
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture.into_rgba8())
+}
+
+fn parse_svg(path: &Path) -> Result<Tree> {
+    let link = OnceLock::new();
+    let resolvers = Resolvers {
+        image_href: ImageHrefResolver {
+            resolve_data: ImageHrefResolver::default_data_resolver(),
+            resolve_string: Box::new(|href, _, _| {
+                link.get_or_init(|| href.to_owned());
+                None
+            }),
+        },
+        font: &FontdbResolver::new(svg_fonts),
+    };
+    let options = Options { font_family: DEFAULT_FAMILY.into(), ..Options::default() };
+    let tree = usvg::Tree::from_data(&read_file(path)?, &options, &resolvers)
+        .context("it is not valid SVG: export it again as plain SVG")?;
+    if let Some(href) = link.get() {
+        bail!("it links to {href:?}, and links are not followed: embed that picture in the SVG");
+    }
+    Ok(tree)
+}
+
+/// Runs only if the SVG holds text.
+fn svg_fonts() -> fontdb::Database {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_system_fonts();
+    for data in [BUILT_IN_REGULAR, BUILT_IN_BOLD, BUILT_IN_CHINESE] {
+        fonts.load_font_data(data.to_vec());
+    }
+    fonts.set_sans_serif_family(DEFAULT_FAMILY);
+    // usvg's last resort is the serif family, and without one it drops the text.
+    if fonts.query(&fontdb::Query { families: &[fontdb::Family::Serif], ..Default::default() }).is_none() {
+        fonts.set_serif_family(DEFAULT_FAMILY);
+    }
+    fonts
+}

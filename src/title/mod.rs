@@ -1,0 +1,3 @@
+//! The dissolving title.
+
+pub mod sample;
