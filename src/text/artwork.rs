@@ -12,7 +12,7 @@ use super::drawing::Drawing;
 use super::glyphs::Glyphs;
 use super::layout::{Glyph, Layout};
 use super::tile::Bounds;
-use super::{Ink, Typography, logo};
+use super::{Ink, Typography, logo, name_characters};
 
 /// Shaped text or a logo, independent of resolution.
 pub struct Artwork {
@@ -38,7 +38,10 @@ impl Artwork {
         ensure!(!text.is_empty(), "the text is empty: give some words to draw");
         let layout = Layout::new(text, typography, None)?;
         if !layout.missing.is_empty() {
-            bail!("no font has {}: install or choose a font that does, or change the text", name(&layout.missing));
+            bail!(
+                "no font has {}: install or choose a font that does, or change the text",
+                name_characters(&layout.missing)
+            );
         }
         let artwork = Self::from_layout(layout)?;
         ensure!(artwork.letters > 0, "the text has only spaces or invisible characters: give some words to draw");
@@ -120,18 +123,8 @@ pub fn paragraph(text: &str, size_px: f32, weight: u16, max_width_px: f32) -> Re
     let typography = Typography { weight, line_height_em: 1.35, ..Typography::default() };
     let mut layout = Layout::new(text, &typography, Some(wrap_at_em))?;
     if !layout.missing.is_empty() {
-        log::warn!("no font has {}: left out of a caption", name(&layout.missing));
+        log::warn!("no font has {}: left out of a caption", name_characters(&layout.missing));
         layout = Layout::new(&text.replace(&layout.missing[..], ""), &typography, Some(wrap_at_em))?;
     }
     Artwork::from_layout(layout)?.rasterize(size_px)
-}
-
-/// Names the first few distinct characters, with their code points.
-fn name(characters: &[char]) -> String {
-    const NAMED: usize = 5;
-    let mut seen = BTreeSet::new();
-    let distinct: Vec<_> = characters.iter().filter(|&character| seen.insert(character)).collect();
-    let names: Vec<_> = distinct.iter().take(NAMED).map(|&&it| format!("{it:?} (U+{:04X})", u32::from(it))).collect();
-    let more = if distinct.len() > NAMED { format!(" and {} more", distinct.len() - NAMED) } else { String::new() };
-    names.join(", ") + &more
 }

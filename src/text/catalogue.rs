@@ -76,6 +76,10 @@ pub fn weight_given(face: &FaceInfo, weight: u16) -> u16 {
     axis.map_or(face.weight.0, |axis| f32::from(weight).max(axis.min_value()).min(axis.max_value()) as u16)
 }
 
+pub fn has_colour(face: &FaceInfo) -> bool {
+    inspect(face, |font| font.colr().is_ok() || font.cbdt().is_ok() || font.sbix().is_ok()).unwrap_or(false)
+}
+
 fn inspect<T>(face: &FaceInfo, read: impl FnOnce(FontRef) -> T) -> Option<T> {
     let mut alone = Database::new();
     let id = alone.push_face_info(face.clone());

@@ -24,8 +24,8 @@ impl Drawing {
         let page = tree.size().to_non_zero_rect(0.0, 0.0).to_rect();
         let shapes = page.intersect(&tree.root().abs_layer_bounding_box()?.to_rect())?.to_non_zero_rect()?;
         // Clips, masks and invisible shapes hide from geometry, so look at pixels, and then again more closely.
-        let rough = visible_part(&tree, shapes.into(), precision)?;
-        let bounds = visible_part(&tree, rough, precision).unwrap_or(rough);
+        let rough = visible_part(&tree, shapes.into(), precision, 1.0)?;
+        let bounds = visible_part(&tree, rough, precision, 0.0).unwrap_or(rough);
         Some(Self { bounds, source: Source::Vector(Box::new(tree)) })
     }
 
@@ -50,11 +50,14 @@ impl From<NonZeroRect> for Bounds {
     }
 }
 
-fn visible_part(tree: &Tree, within: Bounds, precision: u32) -> Option<Bounds> {
+/// `slack_px` allows for slivers too thin to mark a pixel of the probe.
+fn visible_part(tree: &Tree, within: Bounds, precision: u32, slack_px: f32) -> Option<Bounds> {
     let probe = Bounds { min: Vec2::ZERO, max: UVec2::splat(precision).as_vec2() };
     let found = render(tree, within, probe).ink_bounds()?;
     let pixel = within.size() / probe.max;
-    Some(Bounds { min: within.min + found.min * pixel, max: within.min + found.max * pixel })
+    let [min, max] =
+        [found.min - slack_px, found.max + slack_px].map(|at| within.min + at.clamp(probe.min, probe.max) * pixel);
+    Some(Bounds { min, max })
 }
 
 fn render(tree: &Tree, part: Bounds, target: Bounds) -> Tile<4> {

@@ -100,15 +100,15 @@ impl Pen<'_> {
     fn fill_with_fontdue(&self, id: u16, origin_px: Vec2, expected: Bounds) -> Option<(Tile<1>, Bounds)> {
         let font = self.fontdue.as_ref()?;
         let size_px = self.pixels_per_em * self.oversampling;
-        let metrics =
-            font.chars().contains_key(&char::from_u32(code_point(id))?).then(|| font.metrics_indexed(id, size_px))?;
+        let character = char::from_u32(code_point(id))?;
+        let metrics = font.metrics(character, size_px);
         let size = UVec2::new(metrics.width as u32, metrics.height as u32);
         let min = Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - size.y as f32);
         let target = Bounds { min, max: min + size.as_vec2() }.placed(self.oversampling.recip(), origin_px);
         let slack = 1.25 / self.oversampling;
         let agrees = target.min.abs_diff_eq(expected.min, slack) && target.max.abs_diff_eq(expected.max, slack);
         (agrees && (1..=MAX_FONTDUE_PIXELS).contains(&(metrics.width * metrics.height)))
-            .then(|| (Tile { size, bytes: font.rasterize_indexed(id, size_px).1 }.stretched(target), target))
+            .then(|| (Tile { size, bytes: font.rasterize(character, size_px).1 }.stretched(target), target))
     }
 
     fn fill_with_swash(&self, path: &[Command], origin_px: Vec2, target: Bounds) -> Tile<1> {

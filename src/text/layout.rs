@@ -74,18 +74,18 @@ impl Layout {
     }
 
     fn shape(text: &str, fonts: &FontSet, typography: &Typography, wrap_at_em: Option<f32>) -> Self {
-        let attributes = |character| {
-            let mut attributes = fonts.attributes(character);
+        let attributes = |rest| {
+            let mut attributes = fonts.attributes(rest);
             if typography.tracking_em != 0.0 {
                 attributes.font_features.disable(FeatureTag::STANDARD_LIGATURES);
             }
             attributes
         };
-        let spans = text.char_indices().map(|(at, it)| (&text[at..at + it.len_utf8()], attributes(it)));
+        let spans = text.char_indices().map(|(at, it)| (&text[at..at + it.len_utf8()], attributes(&text[at..])));
         let mut system = fonts.system();
         let mut buffer = Buffer::new_empty(Metrics::new(1.0, 1.0));
         buffer.set_size(wrap_at_em, None);
-        buffer.set_rich_text(spans, &attributes(' '), Shaping::Advanced, None);
+        buffer.set_rich_text(spans, &attributes(""), Shaping::Advanced, None);
         buffer.shape_until_scroll(&mut system, false);
 
         let first_words = buffer.layout_runs().find(|line| line.text.contains(char::is_alphabetic));

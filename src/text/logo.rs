@@ -5,15 +5,14 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
-use resvg::usvg::{self, FontdbResolver, ImageHrefResolver, Options, Resolvers, Tree, fontdb};
+use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
-use super::catalogue::{BUILT_IN_BOLD, BUILT_IN_CHINESE, BUILT_IN_REGULAR};
 use super::drawing::Drawing;
 use super::read_file;
+use super::svg_fonts::{DEFAULT_FAMILY, SvgFonts};
 use super::tile::Tile;
 
 const TRIM_PRECISION: u32 = 1024;
-const DEFAULT_FAMILY: &str = "Inter";
 
 pub fn load(path: &Path) -> Result<Drawing> {
     let is_svg = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg") || it.eq_ignore_ascii_case("svgz"));
@@ -40,6 +39,7 @@ fn decode_picture(path: &Path) -> Result<RgbaImage> {
 
 fn parse_svg(path: &Path) -> Result<Tree> {
     let link = OnceLock::new();
+    let fonts = SvgFonts::new();
     let resolvers = Resolvers {
         image_href: ImageHrefResolver {
             resolve_data: ImageHrefResolver::default_data_resolver(),
@@ -48,28 +48,14 @@ fn parse_svg(path: &Path) -> Result<Tree> {
                 None
             }),
         },
-        font: &FontdbResolver::new(svg_fonts),
+        font: &fonts,
     };
     let options = Options { font_family: DEFAULT_FAMILY.into(), ..Options::default() };
-    let tree = usvg::Tree::from_data(&read_file(path)?, &options, &resolvers)
+    let tree = Tree::from_data(&read_file(path)?, &options, &resolvers)
         .context("it is not valid SVG: export it again as plain SVG")?;
     if let Some(href) = link.get() {
         bail!("it links to {href:?}, and links are not followed: embed that picture in the SVG");
     }
+    fonts.report(path)?;
     Ok(tree)
-}
-
-/// Runs only if the SVG holds text.
-fn svg_fonts() -> fontdb::Database {
-    let mut fonts = fontdb::Database::new();
-    fonts.load_system_fonts();
-    for data in [BUILT_IN_REGULAR, BUILT_IN_BOLD, BUILT_IN_CHINESE] {
-        fonts.load_font_data(data.to_vec());
-    }
-    fonts.set_sans_serif_family(DEFAULT_FAMILY);
-    // usvg's last resort is the serif family, and without one it drops the text.
-    if fonts.query(&fontdb::Query { families: &[fontdb::Family::Serif], ..Default::default() }).is_none() {
-        fonts.set_serif_family(DEFAULT_FAMILY);
-    }
-    fonts
 }

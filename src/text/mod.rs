@@ -10,11 +10,13 @@ mod ink;
 mod language;
 mod layout;
 mod logo;
+mod svg_fonts;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod typography;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -33,4 +35,14 @@ fn read_file(path: &Path) -> Result<Vec<u8>> {
     ensure!(metadata.is_file(), "it is not a file");
     ensure!(metadata.len() <= MAX_FILE_MIB << 20, "it is larger than the limit of {MAX_FILE_MIB} MiB");
     Ok(fs::read(path)?)
+}
+
+/// Names the first few distinct characters, with their code points.
+fn name_characters(characters: &[char]) -> String {
+    const NAMED: usize = 5;
+    let mut seen = BTreeSet::new();
+    let distinct: Vec<_> = characters.iter().filter(|&character| seen.insert(character)).collect();
+    let names: Vec<_> = distinct.iter().take(NAMED).map(|&&it| format!("{it:?} (U+{:04X})", u32::from(it))).collect();
+    let more = if distinct.len() > NAMED { format!(" and {} more", distinct.len() - NAMED) } else { String::new() };
+    names.join(", ") + &more
 }

@@ -35,8 +35,8 @@ impl DepthField {
     pub fn scatter(&self, home: Vec2, step_px: f32, random: &mut fastrand::Rng) -> Sample {
         let offset = (Vec2::new(random.f32(), random.f32()) * 2.0 - 1.0) * SCATTER * step_px;
         let weighed = |position| (position, self.depth(position));
-        let tries = [home + offset, home - offset].into_iter().map(weighed);
-        let (position, depth) = { tries }.find(|&(_, depth)| depth > 0.0).unwrap_or_else(|| weighed(home));
+        let mut tries = [home + offset, home - offset].into_iter().map(weighed);
+        let (position, depth) = tries.find(|&(_, depth)| depth > 0.0).unwrap_or_else(|| weighed(home));
         Sample { position, weight: Some((depth / self.deepest).clamp(0.0, 1.0)) }
     }
 

@@ -56,14 +56,15 @@ impl<'a> Lattice<'a> {
     fn spans(&self, y: f64) -> Vec<[f64; 2]> {
         let width = self.ink.size.x as usize;
         let (row, blend) = ((y - 0.5) as usize, (y - 0.5).fract() as f32);
-        let Some(pixels) = self.ink.pixels.get(row * width..(row + 2) * width) else { return Vec::new() };
+        let mut rows = self.ink.pixels.chunks_exact(width).skip(row);
+        let (Some(upper), Some(lower)) = (rows.next(), rows.next()) else { return Vec::new() };
         let excess = |(above, below): (&InkPixel, &InkPixel)| {
             let (above, below) = (f32::from(above.coverage), f32::from(below.coverage));
             above + (below - above) * blend - HALF_COVERED
         };
         let mut crossings = Vec::new();
         let mut left = -HALF_COVERED;
-        for (x, right) in pixels[..width].iter().zip(&pixels[width..]).map(excess).enumerate() {
+        for (x, right) in upper.iter().zip(lower).map(excess).enumerate() {
             if (left > 0.0) != (right > 0.0) {
                 crossings.push(x as f64 - 0.5 + f64::from(left / (left - right)));
             }
