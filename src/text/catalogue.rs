@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use cosmic_text::fontdb::{Database, FaceInfo, Source, Stretch, Style};
+use cosmic_text::skrifa::raw::tables::cmap::{Cmap, CmapSubtable, EncodingRecord};
 use cosmic_text::skrifa::raw::{FileRef, TableProvider};
 use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
 
@@ -107,9 +108,19 @@ fn faces_in_file(path: &Path) -> Result<Vec<FaceInfo>> {
     let is_whole = |font: FontRef| {
         font.table_directory.table_records().iter().all(|it| it.length() == 0 || font.table_data(it.tag()).is_some())
             && font.head().is_ok_and(|head| head.units_per_em() >= 16)
+            // cosmic-text panics on a glyph number past 16 bits.
+            && font.cmap().is_ok_and(|cmap| cmap.encoding_records().iter().all(|it| fits_16_bits(&cmap, it)))
     };
     ensure!(file.fonts().all(|font| font.is_ok_and(is_whole)), "it is damaged or cut short: get a fresh copy");
     Ok(faces_in(Source::Binary(Arc::new(data))))
+}
+
+fn fits_16_bits(cmap: &Cmap, encoding: &EncodingRecord) -> bool {
+    let Ok(CmapSubtable::Format12(map)) = encoding.subtable(cmap.offset_data()) else { return true };
+    map.groups().iter().all(|group| {
+        let further = group.end_char_code().saturating_sub(group.start_char_code());
+        group.start_glyph_id().saturating_add(further) <= u16::MAX.into()
+    })
 }
 
 /// A family's faces, or the one face with a name such as "Inter Light".

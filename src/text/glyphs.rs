@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use cosmic_text::skrifa::instance::Size;
 use cosmic_text::skrifa::{self, MetadataProvider};
 use glam::{UVec2, Vec2};
 use resvg::tiny_skia::PathBuilder;
@@ -18,6 +19,8 @@ use super::tile::{Bounds, Tile};
 
 /// fontdue indexes its pixels with `f32`, and writes unchecked: stay well below 2^24.
 const MAX_FONTDUE_PIXELS: usize = 1 << 22;
+/// swash allocates whatever a bitmap's header asks for, even a damaged one.
+const MAX_BITMAP_SIDE: u32 = 4096;
 const COLOUR_TRIM_PRECISION: u32 = 256;
 
 pub struct Glyphs {
@@ -44,15 +47,13 @@ impl Glyphs {
     pub fn new(face: &Face) -> Result<Self> {
         let tables = skrifa::FontRef::from_index(face.font.data(), face.index).ok().context("a font is damaged")?;
         let font = ReducedFont(FontData::new(reduced_font(&tables, &face.glyphs_used), 0));
-        let swash_font = face.font.as_swash();
         let units_per_em = f32::from(face.font.metrics().units_per_em);
         let mut context = ScaleContext::new();
-        let mut scaler = context.builder(swash_font).variations([("wght", f32::from(face.weight))]).build();
+        let mut scaler = context.builder(face.font.as_swash()).variations([("wght", f32::from(face.weight))]).build();
         let shapes = face.glyphs_used.iter().filter_map(|&id| {
             let layered = tables.color_glyphs().get(id.into()).and_then(|_| layered(&font, id));
-            let shape = layered
-                .or_else(|| bitmap(swash_font, &mut scaler, id))
-                .or_else(|| outline(&mut scaler, id, units_per_em));
+            let shape =
+                layered.or_else(|| bitmap(&tables, &mut scaler, id)).or_else(|| outline(&mut scaler, id, units_per_em));
             Some((id, shape?))
         });
         Ok(Self { shapes: shapes.collect(), font, variable: !tables.axes().is_empty() })
@@ -144,8 +145,9 @@ fn tight_bounds(path: &[Command]) -> Option<Bounds> {
 }
 
 /// A CBDT or sbix glyph, from its largest strike.
-fn bitmap(font: swash::FontRef, scaler: &mut Scaler, id: u16) -> Option<Shape> {
-    let pixels_per_em = f32::from(font.color_strikes().find_by_largest_ppem(id)?.ppem());
+fn bitmap(font: &skrifa::FontRef, scaler: &mut Scaler, id: u16) -> Option<Shape> {
+    let largest = font.bitmap_strikes().glyph_for_size(Size::unscaled(), id.into());
+    let pixels_per_em = largest.filter(|it| it.width.max(it.height) <= MAX_BITMAP_SIDE && it.ppem_y > 0.0)?.ppem_y;
     let image = scaler.scale_color_bitmap(id, StrikeWith::LargestSize)?;
     let place = image.placement;
     let drawing = Drawing::from_raster(&Tile::from_straight_rgba(UVec2::new(place.width, place.height), image.data))?;

@@ -99,3 +99,21 @@ fn woff2_is_refused_by_name() {
     let Some(web) = sample_font("pillow-fonts/OpenSans.woff2") else { return };
     assert_refused(Artwork::from_text("A", &web), "OpenSans.woff2: it is a WOFF2 web font: use its .ttf or .otf");
 }
+
+#[test]
+fn fonts_with_damaged_bytes_draw_or_are_refused() {
+    let Some(folder) = sample_path("color-fonts") else { return };
+    let copy = tempfile::NamedTempFile::new().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    for kind in ["glyf_colr_1", "sbix"] {
+        let whole = fs::read(format!("{folder}/noto_handwriting-{kind}.ttf")).unwrap();
+        let drawn = (0..150).filter(|_| {
+            let mut damaged = whole.clone();
+            (0..8).for_each(|_| damaged[random.usize(..whole.len())] = random.u8(..));
+            fs::write(&copy, damaged).unwrap();
+            let artwork = Artwork::from_text("✍🏽", &font(copy.path().to_str().unwrap()));
+            artwork.and_then(|artwork| artwork.rasterize(20.0)).is_ok()
+        });
+        assert!((1..150).contains(&drawn.count()), "{kind}");
+    }
+}
