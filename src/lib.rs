@@ -2,3 +2,4 @@
 
 pub mod text;
 pub mod title;
+pub mod encode;

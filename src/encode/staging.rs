@@ -1,0 +1,46 @@
+//! A hidden folder in which files are written until they are whole.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+/// The folder, removed with all it holds on drop. Unlike temporary files, files in it get ordinary permissions.
+pub struct Staging(TempDir);
+
+impl Staging {
+    /// Makes the folder next to `file`, so that publishing is a rename, and proves that `file` can be written.
+    pub fn beside(file: &Path) -> Result<Self> {
+        let file = path::absolute(file)?;
+        let folder = file.parent().context("it has no folder")?;
+        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
+        match fs::metadata(&file) {
+            Ok(earlier) => {
+                ensure!(earlier.is_file(), "a folder or device has that name; choose another");
+                ensure!(!earlier.permissions().readonly(), "the file is read-only; choose another name or remove it");
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+        }
+        let staging = TempDir::with_prefix_in(".emberfield-", folder)
+            .map(Self)
+            .with_context(|| format!("the folder {} takes no new files; choose another", folder.display()))?;
+        // Some file systems forbid some names, which should not come to light only after the last frame.
+        fs::write(staging.draft_of(&file), [])?;
+        Ok(staging)
+    }
+
+    /// The absolute path at which to write `file` before it is published.
+    pub fn draft_of(&self, file: &Path) -> PathBuf {
+        self.0.path().join(file.file_name().unwrap_or_default())
+    }
+
+    /// Moves the draft of `file` into place in one step.
+    pub fn publish(&self, file: &Path) -> Result<()> {
+        let draft = self.draft_of(file);
+        ensure!(fs::metadata(&draft)?.len() > 0, "the encoder wrote nothing");
+        Ok(fs::rename(draft, file)?)
+    }
+}
