@@ -107,7 +107,7 @@ impl ColorExtender {
 
 fn mean_color(premultiplied_sum: DVec4) -> Option<[u8; 3]> {
     let alpha = premultiplied_sum.w;
-    (alpha > 0.0).then(|| (premultiplied_sum.truncate() * (255.0 / alpha) + 0.5).to_array().map(|value| value as u8))
+    (alpha > 0.0).then(|| (premultiplied_sum.truncate() * 255.0 / alpha + 0.5).to_array().map(|value| value as u8))
 }
 
 /// Many straight colours premultiply to the same faint pixel, and all to a transparent one. Choosing the nearest to

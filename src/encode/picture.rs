@@ -45,7 +45,7 @@ fn compress(pixels: &mut [[u8; 4]], job: &Job, png: &mut Vec<u8>) -> Result<()> 
     png.clear();
     let mut encoder = png::Encoder::new(png, job.size.x, job.size.y);
     encoder.set_color(color);
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_compression(png::Compression::Fastest);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(bytes)?;

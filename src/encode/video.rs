@@ -86,9 +86,14 @@ impl VideoFormat {
         let Job { size: UVec2 { x: width, y: height }, rate, transparent, .. } = *job;
         let yuv = if transparent { "yuva" } else { "yuv" };
         let encoding = match self {
-            Self::Mp4 => bt709("yuv420p") + " -preset fast -crf 15 -movflags +faststart",
+            Self::Mp4 => bt709("yuv420p") + " -preset veryfast -tune grain -crf 14 -movflags +faststart",
+            // Single-pixel specks need the finest quantiser, and fixing it is three times as fast as rate control.
             Self::Mov => bt709(&format!("{yuv}444p10le")) + " -profile:v 4444 -qscale:v 1 -vendor apl0",
-            Self::Webm => bt709(&format!("{yuv}420p")) + " -crf 16 -b:v 0 -cpu-used 5 -row-mt 1 -auto-alt-ref 0",
+            // On particles, the slower deadline takes over twice as long for much the same size and error.
+            Self::Webm => {
+                bt709(&format!("{yuv}420p"))
+                    + " -crf 12 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -lag-in-frames 0"
+            }
             // A palette for each frame, since one for the whole clip would hold every frame in memory. That rules
             // out storing differences, which ffmpeg finds by comparing palette indices.
             Self::Gif => {
