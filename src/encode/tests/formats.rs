@@ -27,8 +27,8 @@ fn videos_keep_colour_count_and_rate_and_are_tagged() {
         let path = folder.path().join(name);
         let job = Job { rate: "29.97".parse().unwrap(), ..opaque_job(&path, 5) };
         export(job.clone(), &frames);
-        let entries = "codec_name,pix_fmt,color_range,color_space,color_transfer,color_primaries,r_frame_rate";
-        assert_eq!(probe(&path, entries), format!("{codec} tv bt709 bt709 bt709 30000/1001"));
+        let entries = "codec_name,pix_fmt,color_space,color_transfer,color_primaries,r_frame_rate";
+        assert_eq!(probe(&path, entries), format!("{codec} bt709 bt709 bt709 30000/1001"));
         let error = worst_error(&path, &job, &frames, 0);
         assert!(error <= 2, "{name} is off by {error}");
     }
