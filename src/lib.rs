@@ -3,3 +3,5 @@
 pub mod text;
 pub mod title;
 pub mod encode;
+pub mod input;
+pub mod math;

@@ -1,0 +1,146 @@
+//! What a visitor does, apart from any window, so that it can be recorded, scripted and replayed.
+
+mod recording;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+pub use recording::{Recorder, Recording, TimedEvent};
+
+/// One act of a visitor. Positions are fractions of the frame from its top left, so they suit any size.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Event {
+    /// The pointer moved.
+    PointerMove {
+        /// Where it is now.
+        at: Vec2,
+    },
+    /// The pointer left the frame.
+    PointerLeave,
+    /// A button went down where the pointer is.
+    Press {
+        /// Which one.
+        #[serde(default)]
+        button: Button,
+    },
+    /// A button came up.
+    Release {
+        /// Which one.
+        #[serde(default)]
+        button: Button,
+    },
+    /// The wheel turned.
+    Wheel {
+        /// Positive away from the visitor, which zooms in.
+        lines: f32,
+    },
+    /// Fingers slid up or down a trackpad.
+    Scroll {
+        /// Signed like the lines of a wheel.
+        pixels: f32,
+    },
+    /// Fingers spread or closed on a trackpad.
+    Pinch {
+        /// Their distance over what it was at the last event: above 1 zooms in.
+        scale: f32,
+    },
+    /// Fingers turned on a trackpad.
+    Rotate {
+        /// Anticlockwise, since the last event.
+        degrees: f32,
+    },
+    /// A finger landed on the screen.
+    TouchStart {
+        /// Names the finger until it lifts.
+        id: u64,
+        /// Where it landed.
+        at: Vec2,
+    },
+    /// A finger moved.
+    TouchMove {
+        /// Which one.
+        id: u64,
+        /// Where it is now.
+        at: Vec2,
+    },
+    /// A finger lifted.
+    TouchEnd {
+        /// Which one.
+        id: u64,
+    },
+    /// The system took a finger away; this is never a tap.
+    TouchCancel {
+        /// Which one.
+        id: u64,
+    },
+    /// A key went down. The keyboard's automatic repeats should not be sent.
+    KeyDown {
+        /// Which one.
+        key: Key,
+    },
+    /// A key came up.
+    KeyUp {
+        /// Which one.
+        key: Key,
+    },
+    /// The window lost the focus, so whatever is held will never be released.
+    FocusLost,
+}
+
+impl Event {
+    /// Whether every number in it is finite. Trackpad drivers are known to report NaN.
+    pub fn is_finite(&self) -> bool {
+        match *self {
+            Self::PointerMove { at } | Self::TouchStart { at, .. } | Self::TouchMove { at, .. } => at.is_finite(),
+            Self::Wheel { lines: amount }
+            | Self::Scroll { pixels: amount }
+            | Self::Pinch { scale: amount }
+            | Self::Rotate { degrees: amount } => amount.is_finite(),
+            _ => true,
+        }
+    }
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Button {
+    /// Drags and clicks.
+    #[default]
+    Left,
+    /// Turns.
+    Right,
+}
+
+/// A key, by what it does. The window decides which keys of the keyboard these are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Key {
+    /// Travels left; in the detail view, goes to the previous photo.
+    Left,
+    /// Travels right; in the detail view, goes to the next photo.
+    Right,
+    /// Travels forward.
+    Up,
+    /// Travels back.
+    Down,
+    /// Comes closer.
+    ZoomIn,
+    /// Draws away.
+    ZoomOut,
+    /// Looks further left.
+    TurnLeft,
+    /// Looks further right.
+    TurnRight,
+    /// Chooses the next photo on screen, from left to right.
+    Next,
+    /// Chooses the previous photo on screen.
+    Previous,
+    /// Opens the chosen photo, or closes the open one.
+    Open,
+    /// Closes the open photo.
+    Escape,
+}

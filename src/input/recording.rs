@@ -1,0 +1,116 @@
+//! Input in a file, as one JSON object a line:
+//!
+//! ```json
+//! {"time": 0.5, "event": "pointer-move", "at": [0.5, 0.6]}
+//! {"time": 0.6, "event": "wheel", "lines": 3}
+//! ```
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Event;
+
+/// Over half an hour of a mouse that reports 1,000 times a second and never rests.
+const MAX_MEGABYTES: u64 = 200;
+const EXAMPLE: &str = r#"{"time": 0.5, "event": "pointer-move", "at": [0.5, 0.5]}"#;
+
+/// An event and when it happened.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an object in braces")]
+pub struct TimedEvent {
+    /// Seconds since the scene began.
+    pub time: f64,
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+/// The events that are still to be replayed, earliest first.
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    events: VecDeque<TimedEvent>,
+}
+
+impl Recording {
+    /// Reads a file of JSON lines. Errors name the file and the line.
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display();
+        let limit = MAX_MEGABYTES * 1_000_000;
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read the recording {name}"))?;
+        ensure!(bytes.len() as u64 <= limit, "{name} is over the {MAX_MEGABYTES} MB limit of a recording; shorten it");
+        let text = String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not UTF-8 text; save it as UTF-8"))?;
+
+        let mut events = VecDeque::<TimedEvent>::new();
+        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+            if !line.trim().is_empty() {
+                let earliest = events.back().map_or(0.0, |last| last.time);
+                events.push_back(parse(line, earliest).map_err(|cause| anyhow!("{name}:{number}: {cause}"))?);
+            }
+        }
+        Ok(Self { events })
+    }
+
+    /// Takes the next event, if it happens no later than `time`.
+    pub fn next_until(&mut self, time: f64) -> Option<TimedEvent> {
+        self.events.pop_front_if(|next| next.time <= time)
+    }
+
+    /// When the last of the remaining events happens.
+    pub fn end_time(&self) -> Option<f64> {
+        self.events.back().map(|last| last.time)
+    }
+}
+
+/// The events must come in order of time.
+impl FromIterator<TimedEvent> for Recording {
+    fn from_iter<I: IntoIterator<Item = TimedEvent>>(events: I) -> Self {
+        Self { events: events.into_iter().collect() }
+    }
+}
+
+fn parse(line: &str, earliest: f64) -> Result<TimedEvent> {
+    let timed: TimedEvent = serde_json::from_str(line).map_err(|error| {
+        // The parser sees one line at a time, so its own line number is always 1.
+        let cause = error.to_string().replace(" at line 1 column ", " at column ");
+        anyhow!("{cause}; a line looks like {EXAMPLE}")
+    })?;
+    let time = timed.time;
+    ensure!(time >= earliest, "time {time} is before {earliest}; times start at 0 and never go back");
+    ensure!(timed.event.is_finite(), "a number is too large; positions run from 0 to 1");
+    Ok(timed)
+}
+
+/// Writes each event as it comes, so that the file is whole however the program ends.
+#[derive(Debug)]
+pub struct Recorder {
+    file: File,
+    path: PathBuf,
+}
+
+impl Recorder {
+    /// Starts a recording, in place of any file of that name.
+    pub fn create(path: &Path) -> Result<Self> {
+        let file = File::create(path).with_context(|| format!("cannot create the recording {}", path.display()))?;
+        Ok(Self { file, path: path.to_owned() })
+    }
+
+    /// Adds an event that happened `time` seconds into the scene.
+    pub fn append(&mut self, time: f64, event: Event) -> Result<()> {
+        // JSON cannot hold such numbers, and the scene ignores them too.
+        if !event.is_finite() {
+            return Ok(());
+        }
+        let line = serde_json::to_string(&TimedEvent { time, event })? + "\n";
+        self.file
+            .write_all(line.as_bytes())
+            .with_context(|| format!("cannot write to the recording {}", self.path.display()))
+    }
+}

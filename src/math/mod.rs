@@ -1,0 +1,3 @@
+//! Arithmetic that the scenes share.
+
+pub mod simplex;
