@@ -3,5 +3,6 @@
 pub mod text;
 pub mod title;
 pub mod encode;
+pub mod gallery;
 pub mod input;
 pub mod math;

@@ -1,0 +1,183 @@
+//! The fixed pool of nodes: which sites get one, and when it is taken back.
+
+use std::cmp::Reverse;
+
+use super::POOL;
+use super::lens::Lens;
+use super::node::{Attention, Node, Site, reveal};
+use super::region::Region;
+use super::rota::Rota;
+use super::view::NodeView;
+
+/// The aim for the inner radius. Thin ground has fewer.
+const WANTED_NODES: usize = 12;
+/// A narrow frame shows only part of the inner radius, and gets more nodes when it shows fewer than this.
+const FEWEST_FRAMED_NODES: usize = 9;
+/// Nodes come one at a time, never as a batch.
+const PLACING_INTERVAL_SECONDS: f64 = 0.045;
+/// Until the region has stood for this long nodes keep well apart, or the first ground to enter would take them all.
+const SETTLING_SECONDS: f64 = 0.3;
+/// New nodes keep this share of the frame's shorter side from its edges, if they can.
+const FRAME_MARGIN: f32 = 0.08;
+
+/// How far a site is from the nearest node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Room {
+    Crowded,
+    Tight,
+    Fair,
+    Wide,
+}
+
+pub struct Pool {
+    slots: [Option<Node>; POOL],
+    rota: Rota,
+    seed: u64,
+    region: Region,
+    region_age_seconds: f64,
+    /// The region's sites, found when first needed.
+    sites: Option<Vec<Site>>,
+    seconds_since_placing: f64,
+}
+
+impl Pool {
+    pub fn new(photos: usize, seed: u64) -> Self {
+        Self {
+            slots: [const { None }; POOL],
+            rota: Rota::new(photos),
+            seed,
+            region: Region::default(),
+            region_age_seconds: 0.0,
+            sites: None,
+            seconds_since_placing: 0.0,
+        }
+    }
+
+    /// Fills an empty pool as if the camera had long been at rest, and returns the slot that shows `open` in detail.
+    pub fn settle(&mut self, lens: &Lens, open: Option<usize>) -> Option<usize> {
+        self.region = Region::seen_by(lens);
+        self.region_age_seconds = SETTLING_SECONDS;
+        let selected = open.and_then(|photo| self.bind(self.region.nearest_site(self.seed), photo));
+        while self.place(lens).is_some() {}
+        self.aim(lens.zoom, Attention { hovered: None, selected });
+        self.slots.iter_mut().flatten().for_each(Node::arrive);
+        selected
+    }
+
+    /// Takes back and places nodes, `seconds` after it last did.
+    pub fn tick(&mut self, lens: &Lens, seconds: f64) {
+        let region = Region::seen_by(lens);
+        if region != self.region {
+            (self.region, self.region_age_seconds, self.sites) = (region, 0.0, None);
+        }
+        self.region_age_seconds += seconds;
+        self.seconds_since_placing += seconds;
+        self.retire();
+        if self.seconds_since_placing > PLACING_INTERVAL_SECONDS {
+            self.seconds_since_placing = 0.0;
+            self.place(lens);
+        }
+    }
+
+    pub fn aim(&mut self, zoom: f64, attention: Attention) {
+        for (slot, node) in self.slots.iter_mut().enumerate() {
+            if let Some(node) = node {
+                node.aim(zoom, attention.hovered == Some(slot), attention.selected == Some(slot));
+            }
+        }
+    }
+
+    pub fn flow(&mut self, seconds: f64) {
+        self.slots.iter_mut().flatten().for_each(|node| node.flow(seconds));
+    }
+
+    pub fn node(&self, slot: usize) -> Option<&Node> {
+        self.slots[slot].as_ref()
+    }
+
+    pub fn shows_a_photo(&self) -> bool {
+        self.slots.iter().flatten().any(Node::shows_photo)
+    }
+
+    /// The visible nodes in drawing order: far to near, then the hovered one, then the selected one.
+    pub fn views(&self, lens: &Lens, integrity: f32, attention: Attention) -> Vec<NodeView> {
+        let view = |slot| self.node(slot).filter(|node| node.is_visible()).map(|node| node.view(slot, lens, integrity));
+        let mut views: Vec<_> = (0..POOL).filter_map(view).collect();
+        // A photo that is shrinking back stays on top until it is paper again.
+        let layer = |node: &NodeView| {
+            let is = |slot| f32::from(slot == Some(node.slot));
+            [is(attention.selected), node.detail, is(attention.hovered), node.hover, -node.depth]
+        };
+        views.sort_by(|a, b| layer(a).partial_cmp(&layer(b)).unwrap_or(std::cmp::Ordering::Equal));
+        views
+    }
+
+    fn staying(&self) -> impl Iterator<Item = &Site> {
+        self.slots.iter().flatten().filter(|node| !node.is_leaving).map(|node| &node.site)
+    }
+
+    fn retire(&mut self) {
+        let region = self.region;
+        let is_nearly_full = self.staying().count() > POOL - WANTED_NODES;
+        let mut idle: Vec<_> =
+            self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo()).collect();
+        idle.iter_mut().for_each(|node| node.is_leaving = !region.keeps(&node.site));
+        // Circling on the spot can fill the outer band, which must not starve the middle.
+        if is_nearly_full && let Some(node) = idle.into_iter().max_by_key(|node| region.cells_to(&node.site)) {
+            node.is_leaving = true;
+        }
+        for slot in &mut self.slots {
+            if let Some(node) = slot.take_if(|node| node.is_leaving && !node.is_visible()) {
+                self.rota.give_back(node.photo);
+            }
+        }
+    }
+
+    /// Adds one node if the region or the frame is short of them, and returns its slot.
+    fn place(&mut self, lens: &Lens) -> Option<usize> {
+        let is_region_short = self.staying().filter(|site| self.region.contains(site)).count() < WANTED_NODES;
+        let is_frame_short = self.staying().filter(|site| is_framed(site, lens, 0.0)).count() < FEWEST_FRAMED_NODES;
+        // A photo must not use up its turn where nobody can see it.
+        if reveal(lens.zoom) == 0.0 || !(is_region_short || is_frame_short) {
+            return None;
+        }
+        self.sites.get_or_insert_with(|| self.region.sites(self.seed).collect());
+        let least_room = if self.region_age_seconds < SETTLING_SECONDS { Room::Fair } else { Room::Crowded };
+        let best = self
+            .free_sites()
+            .map(|site| (site, self.room_at(&site, lens), is_framed(&site, lens, FRAME_MARGIN)))
+            .filter(|&(_, room, is_framed)| {
+                room >= least_room && (is_region_short || is_framed && room > Room::Crowded)
+            })
+            .min_by_key(|&(site, room, is_framed)| (room == Room::Crowded, !is_framed, Reverse(room), site.hash));
+        self.bind(best?.0, self.rota.next()?)
+    }
+
+    fn free_sites(&self) -> impl Iterator<Item = Site> {
+        let is_free = |site: &Site| self.slots.iter().flatten().all(|node| node.site.cell != site.cell);
+        self.sites.iter().flatten().copied().filter(is_free)
+    }
+
+    fn room_at(&self, site: &Site, lens: &Lens) -> Room {
+        let cells = self.staying().map(|other| (other.cell - site.cell).as_vec2().length()).fold(f32::MAX, f32::min);
+        // Far ground is foreshortened, so nodes there must stand further apart to look evenly spread.
+        let nearness = (lens.eye.distance(lens.target) as f32 / lens.project(site.world).1).min(1.0);
+        match cells * nearness / self.region.radius as f32 {
+            0.42.. => Room::Wide,
+            0.28.. => Room::Fair,
+            0.14.. => Room::Tight,
+            _ => Room::Crowded,
+        }
+    }
+
+    fn bind(&mut self, site: Site, photo: usize) -> Option<usize> {
+        let slot = self.slots.iter().position(Option::is_none)?;
+        self.rota.take(photo);
+        self.slots[slot] = Some(Node::new(site, photo));
+        Some(slot)
+    }
+}
+
+fn is_framed(site: &Site, lens: &Lens, margin: f32) -> bool {
+    lens.shows(lens.project(site.world).0, margin)
+}

@@ -1,0 +1,87 @@
+//! The shape of the ground. Grains on the GPU and nodes on the CPU both come from [`LAYERS`], so they cannot part.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3, IVec2};
+
+use crate::math::simplex::Wave;
+
+/// The side of a cell, in world units.
+pub const CELL_SIZE: f64 = 10.0;
+/// Fog leaves `exp(−(FOG_DENSITY × view depth)²)` of the light.
+pub const FOG_DENSITY: f32 = 0.0006;
+
+/// One term of the terrain: `weight × noise + bias`.
+///
+/// In GLSL this is `struct { uvec2 a, b, c; float weight, bias; }`, low words first, under std140 or std430.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Layer {
+    /// The noise.
+    pub wave: Wave,
+    /// What the noise is multiplied by.
+    pub weight: f32,
+    /// What is then added.
+    pub bias: f32,
+}
+
+/// Every term of the terrain. Each quantity is the sum over its range of this table.
+pub const LAYERS: [Layer; 9] = [
+    Layer::new(0.0028, 7.0, 0.85, 0.12),
+    Layer::new(0.0011, 19.0, 0.5, 0.0),
+    Layer::new(0.027, 3.0, 0.45, 0.0),
+    Layer::new(0.23, 11.0, 0.55, 0.0),
+    Layer::new(0.0013, 4.0, -40.0, 0.0),
+    Layer::new(0.0006, 32.0, -90.0, 0.0),
+    Layer::new(200.0, 12.0, 10.0, 0.0),
+    Layer::new(0.3, 0.0, 8.0, -4.0),
+    Layer::new(0.4, 0.0, 8.0, -4.0),
+];
+/// The layers of the density.
+pub const DENSITY: Range<usize> = 0..4;
+/// The layers of a grain's height.
+pub const HEIGHT: Range<usize> = 4..7;
+/// The hills alone: the height without its roughness.
+pub const SMOOTH_HEIGHT: Range<usize> = 4..6;
+/// The layer that shifts a grain along x.
+pub const JITTER_X: Range<usize> = 7..8;
+/// The layer that shifts a grain along z.
+pub const JITTER_Z: Range<usize> = 8..9;
+
+impl Layer {
+    const fn new(frequency: f64, offset: f64, weight: f32, bias: f32) -> Self {
+        Self { wave: Wave::new(frequency * CELL_SIZE, offset), weight, bias }
+    }
+}
+
+fn sum(layers: Range<usize>, noise: impl Fn(&Wave) -> f32) -> f32 {
+    LAYERS[layers].iter().map(|layer| layer.weight * noise(&layer.wave) + layer.bias).sum()
+}
+
+/// The cell that holds a world (x, z).
+pub fn cell_at(ground: DVec2) -> IVec2 {
+    (ground / CELL_SIZE).floor().as_ivec2()
+}
+
+/// How thickly a cell is settled. Below 0 it is a hole, and it may pass 1.
+pub fn density(cell: IVec2) -> f32 {
+    sum(DENSITY, |wave| wave.at(cell))
+}
+
+/// Where a cell's first grain lies, and so its node.
+pub fn position(cell: IVec2) -> DVec3 {
+    let corner = cell.as_dvec2() * CELL_SIZE;
+    let [x, y, z] = [JITTER_X, HEIGHT, JITTER_Z].map(|layers| f64::from(sum(layers, |wave| wave.at(cell))));
+    DVec3::new(corner.x + x, y, corner.y + z)
+}
+
+/// The height of the hills at any world (x, z). Grains lie within 10 units of it.
+pub fn smooth_height(ground: DVec2) -> f64 {
+    sum(SMOOTH_HEIGHT, |wave| wave.between(ground / CELL_SIZE)).into()
+}
+
+/// How much light the fog lets through from a view depth.
+pub fn fog(depth: f32) -> f32 {
+    (-(FOG_DENSITY * depth).powi(2)).exp()
+}
