@@ -1,8 +1,28 @@
 //! A Vulkan particle renderer for dissolving titles and photo galleries.
 
-pub mod text;
-pub mod title;
-pub mod encode;
-pub mod gallery;
-pub mod input;
-pub mod math;
+// In layers: each group imports only from itself and those above it.
+mod cloud;
+mod input;
+mod layout;
+mod look;
+mod math;
+
+mod encode;
+mod gpu;
+mod show;
+mod text;
+
+mod gallery;
+mod title;
+
+mod render;
+
+mod engine;
+
+mod export;
+mod measure;
+mod window;
+
+mod cli;
+
+pub use cli::run;

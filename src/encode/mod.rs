@@ -162,3 +162,8 @@ impl Drop for Encoder {
         }
     }
 }
+
+/// Whether video can be written.
+pub fn ffmpeg_is_installed() -> bool {
+    std::process::Command::new(ffmpeg::program()).arg("-version").output().is_ok_and(|output| output.status.success())
+}

@@ -1,3 +1,22 @@
-//! Arithmetic that the scenes share.
+//! Small values that every layer uses.
 
+pub mod colour;
+mod easing;
+mod noise_tile;
+pub mod packing;
+mod random;
+mod rect;
 pub mod simplex;
+
+pub use easing::Curve;
+pub use noise_tile::NoiseTile;
+pub use random::Random;
+pub use rect::{PixelRect, Rect};
+
+/// Lengths are *design pixels*: pixels of a frame this tall. They scale with the frame, so all sizes look alike.
+pub const DESIGN_HEIGHT: f32 = 1080.0;
+
+/// A frame's size in design pixels.
+pub fn design_size(frame: glam::UVec2) -> glam::Vec2 {
+    frame.as_vec2() * (DESIGN_HEIGHT / frame.y as f32)
+}

@@ -1,3 +1,77 @@
-//! The dissolving title.
+//! The dissolving title: artwork and settings in, clouds of grains and masks of solid letters out.
 
+mod act;
+mod backdrop;
+pub mod dust;
+mod field;
+mod figure;
+mod front;
+mod mask;
+mod pairing;
 pub mod sample;
+mod script;
+mod timeline;
+
+use glam::{Vec2, Vec3, Vec4};
+
+pub use self::act::Act;
+use self::backdrop::Scenery;
+pub use self::mask::Mask;
+pub use self::script::Script;
+use crate::look::{Afterimage, Blending, Look};
+use crate::math::Rect;
+
+/// A title, built for one frame size. Everything about a frame follows from its time.
+pub struct Title {
+    /// In order; one is on stage at a time.
+    pub acts: Vec<Act>,
+    pub masks: Vec<Mask>,
+    /// One square tile of the flow that curls the grains' paths.
+    pub flow: Vec<Vec2>,
+    /// A colour, and how many seconds ahead of a front the letters take it on.
+    pub scorch: Vec4,
+    /// Seconds on the title's own clock to a real second.
+    pub pace: f64,
+    /// On its own clock.
+    pub length: f32,
+    /// From when the last grain has gone until no trail may remain, on its own clock.
+    settling: std::ops::Range<f32>,
+    blending: Blending,
+    tint: Option<Vec3>,
+    streaked: bool,
+    pub afterimage: Afterimage,
+    glow: f32,
+    scenery: Scenery,
+}
+
+impl Title {
+    /// The time on the title's own clock, `seconds` after it began.
+    pub fn clock(&self, seconds: f64) -> f32 {
+        (seconds * self.pace) as f32
+    }
+
+    /// The index of the act on stage.
+    pub fn act_at(&self, clock: f32) -> Option<usize> {
+        self.acts.iter().rposition(|act| act.start <= clock)
+    }
+
+    pub fn look(&self, seconds: f64) -> Look {
+        let clock = self.clock(seconds);
+        let earliest = self.clock(seconds - self.afterimage.longest_seconds());
+        let on_stage = self.act_at(earliest).unwrap_or(0)..self.act_at(clock).map_or(0, |index| index + 1);
+        let grains = self.acts[on_stage].iter().map(|act| act.bounds_during(earliest, clock));
+        let letters = self.masks.iter().filter(|mask| mask.shown.contains(&clock)).map(|mask| mask.bounds);
+        // However long trails are, they are gone before the end.
+        let settled = (clock - self.settling.start) / (self.settling.end - self.settling.start).max(f32::EPSILON);
+        Look {
+            blending: self.blending,
+            tint: self.tint,
+            streaked: self.streaked,
+            bounds: grains.fold(Rect::EMPTY, Rect::union),
+            solid_bounds: letters.fold(Rect::EMPTY, Rect::union),
+            afterimage: Afterimage(self.afterimage.0 * (1.0 - settled.clamp(0.0, 1.0))),
+            glow: self.glow,
+            backdrop: self.scenery.at(seconds),
+        }
+    }
+}

@@ -12,8 +12,8 @@ mod tests;
 
 use glam::Vec2;
 use rayon::prelude::*;
-use strum::{Display, EnumString, VariantNames};
 
+use crate::show::Sampling;
 use crate::text::Ink;
 use contours::Contours;
 use depth::DepthField;
@@ -21,19 +21,6 @@ use lattice::Lattice;
 
 /// Coverage above this is inside the ink. No pixel has exactly this value.
 const HALF_COVERED: f32 = 127.5;
-
-/// How points are spread over the ink.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Sampling {
-    /// A square grid, wherever the coverage is above one half.
-    #[default]
-    Grid,
-    /// Even steps along the contours.
-    Outline,
-    /// An even scatter as dense as the grid, kept inside and weighted by a distance field.
-    Sdf,
-}
 
 /// Where one particle is born.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

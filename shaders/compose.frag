@@ -1,0 +1,51 @@
+// The particle layer and its glow, over the background.
+// variants: ACCUMULATOR IMAGE
+#include "lib/grains.glsl"
+
+layout(binding = 2) uniform sampler2D glow;
+layout(push_constant) uniform Push { Compose compose; };
+
+layout(location = 0) out vec4 premultiplied;
+
+vec4 layer_at(vec2 pixel) {
+#ifdef IMAGE
+    if (has(RESAMPLED)) {
+        return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
+    }
+#endif
+    return grains_at(ivec2(pixel), compose.resolve);
+}
+
+// How far this pixel's background is towards `compose.swing`.
+float swing_at(vec2 pixel) {
+    vec2 from_centre = (pixel - 0.5 * compose.frame_size) / compose.frame_size.y;
+    if (has(BREATHING)) {
+        return exp(-dot(from_centre * vec2(2.2, 4.5), from_centre));
+    }
+    if (has(STATIC)) {
+        uvec2 speck = uvec2(pixel * (540.0 / compose.frame_size.y));
+        vec4 random = random4(hash(speck.y + (compose.tick << 12)) + speck.x);
+        float scanline = random4((speck.y >> 1) + (compose.tick << 12)).x;
+        return random.x * random.y * mix(0.55, 1.0, pow(scanline, 8.0));
+    }
+    ivec2 square = ivec2(pixel) >> 4;
+    return float((square.x ^ square.y) & 1);
+}
+
+void main() {
+    vec2 pixel = gl_FragCoord.xy;
+    float rounding = (dither(pixel) - 0.5) / 255.0;
+    vec4 ink = layer_at(pixel);
+    if (has(GLOWING)) {
+        vec4 halo = textureLod(glow, pixel / compose.frame_size, 0.0) * compose.glow;
+        // Dithered through its alpha, so that it is the same over any background, and nothing where there is none.
+        halo *= clamp(halo.a + rounding, 0.0, 1.0) / max(halo.a, 1e-6);
+        ink += halo * (1.0 - ink);
+    }
+    vec4 background = compose.background;
+    if (has(BREATHING | STATIC | CHECKERED)) {
+        background = mix(background, compose.swing, swing_at(pixel));
+        background.rgb += has(BREATHING) ? rounding * float(compose.swing != compose.background) : 0.0;
+    }
+    premultiplied = lifted(ink, compose.lift) + background * (1.0 - ink.a);
+}

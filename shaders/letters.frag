@@ -1,0 +1,21 @@
+// Solid letters. Each texel goes at the moment that the grain standing on it sets off, so there is no seam.
+#include "lib/common.glsl"
+
+layout(binding = 0) uniform usampler2D mask;
+layout(push_constant) uniform Push { Letters letters; };
+
+layout(location = 0) out vec4 premultiplied;
+
+void main() {
+    ivec2 texel = ivec2(floor(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner));
+    uvec2 words = texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).xy;
+    vec4 ink = unpackUnorm4x8(words.x);
+    vec2 span = unpackUnorm2x16(words.y);
+    // A span that runs to the title's start or end has no front there.
+    vec2 margins = (span * letters.title_length - letters.time) * vec2(-1.0, 1.0);
+    float to_front = min(span.x > 0.0 ? margins.x : 1e6, span.y < 1.0 ? margins.y : 1e6);
+    float heat = clamp(1.0 - to_front / max(letters.scorch.a, 1e-6), 0.0, 1.0) * float(letters.scorch.a > 0.0);
+    vec3 colour = mix(ink.rgb, letters.scorch.rgb, heat * heat);
+    float alpha = ink.a * smoothstep(-letters.fade, 0.0, to_front) * mix(letters.opacity, 1.0, heat * heat);
+    premultiplied = lifted(vec4(colour, 1.0) * alpha, letters.lift);
+}

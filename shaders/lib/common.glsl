@@ -1,0 +1,31 @@
+#include "lib/layout.glsl"
+
+const float TAU = 6.28318531;
+
+layout(constant_id = 0) const uint VARIANT = 0u;
+
+// The driver sees a constant, and drops the other branch.
+bool has(uint bits) {
+    return (VARIANT & bits) != 0u;
+}
+
+uint hash(uint x) {
+    x = (x ^ (x >> 16)) * 0x7feb352du;
+    x = (x ^ (x >> 15)) * 0x846ca68bu;
+    return x ^ (x >> 16);
+}
+
+// Four independent values in [0, 1], of eight bits each.
+vec4 random4(uint seed) {
+    return unpackUnorm4x8(hash(seed));
+}
+
+// Even, fine-grained noise in [0, 1): the R2 sequence over the pixel grid.
+float dither(vec2 pixel) {
+    return fract(dot(pixel, vec2(0.75487767, 0.56984029)));
+}
+
+// The contrast guard's adaptation of a premultiplied colour.
+vec4 lifted(vec4 colour, vec4 lift) {
+    return vec4(mix(colour.rgb, lift.rgb * colour.a, lift.a), colour.a);
+}

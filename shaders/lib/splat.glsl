@@ -1,0 +1,51 @@
+// Adds a sprite to the accumulator.
+#include "lib/accumulator.glsl"
+#include "lib/sprite.glsl"
+
+#ifdef SPLAT_64
+layout(binding = 0) buffer Cells { uint64_t cells[]; };
+#else
+layout(binding = 0) buffer Cells { uint cells[]; };
+#endif
+layout(binding = 1) buffer Carries { uint carries[]; };
+
+void add_to_cell(uint cell, uvec2 amount) {
+#ifdef SPLAT_64
+    uvec2 before = unpackUint2x32(atomicAdd(cells[cell], packUint2x32(amount)));
+    uvec2 after = unpackUint2x32(packUint2x32(before) + packUint2x32(amount));
+#else
+    uvec2 before = uvec2(atomicAdd(cells[2u * cell], amount.x), atomicAdd(cells[2u * cell + 1u], amount.y));
+    uvec2 after = before + amount;
+#endif
+    // An amount is under half a lane, so a lane has wrapped exactly when its top bit has dropped.
+    uvec2 wrapped = (before & ~after & 0x80008000u) >> 15;
+    if ((wrapped.x | wrapped.y) != 0u) {
+        atomicAdd(carries[2u * cell], wrapped.x);
+        atomicAdd(carries[2u * cell + 1u], wrapped.y);
+#ifdef SPLAT_64
+        atomicOr(cells[cell], uint64_t(HAS_CARRIES));
+#else
+        atomicOr(cells[2u * cell], HAS_CARRIES);
+#endif
+    }
+}
+
+// `rounding` in [0, 1) differs between grains, so that millions of faint ones still add up to the right amount.
+void splat(Sprite sprite, Region region, float rounding) {
+    vec2 centre = sprite.centre - vec2(region.corner) - 0.5;
+    vec2 reach = sprite_reach(sprite.diameter) + abs(sprite.streak);
+    ivec2 first = cell_of(max(ivec2(floor(centre - reach)) + 1, 0));
+    ivec2 last = cell_of(min(ivec2(ceil(centre + reach)) - 1, region.size - 1));
+    // One flat loop: neighbouring threads then wait for the largest box, not for the widest times the tallest.
+    for (ivec2 cell = first; cell.y <= last.y && first.x <= last.x;) {
+        vec2 offset = vec2(has(COLOURED) ? cell : cell * 2) - centre;
+        vec4 alpha = sprite_alpha(sprite, offset.x + vec4(0, 1, 0, 1), offset.y + vec4(0, 0, 1, 1));
+        vec4 weight = has(ADDITIVE) ? alpha : -log(1.0 - alpha);
+        vec4 values = has(COLOURED) ? vec4(sprite.colour, 1.0) * weight.x : weight;
+        uvec2 amount = pack_lanes(uvec4(ivec4(values * (0.5 * LANE_UNITS) + rounding))) << 1;
+        if ((amount.x | amount.y) != 0u) {
+            add_to_cell(cell_index(region, cell), amount);
+        }
+        cell = cell.x < last.x ? ivec2(cell.x + 1, cell.y) : ivec2(first.x, cell.y + 1);
+    }
+}

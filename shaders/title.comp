@@ -1,0 +1,86 @@
+// Where a title's grain is at this moment: a function of the time, with no state.
+// variants: PACK SPLAT SPLAT_64
+#include "lib/simulation.glsl"
+
+layout(binding = 2) readonly buffer Particles { Particle particles[]; };
+layout(binding = 3) readonly buffer Landings { Landing landings[]; };
+layout(binding = 4) uniform Uniforms { Motion motion; };
+layout(binding = 5) uniform sampler2D flow;
+
+float across(vec2 range, float share) {
+    return mix(range.x, range.y, share);
+}
+
+// How far the flow has carried a grain that is `progress` of the way along its travel, and how fast it is carrying
+// it now, for each unit of progress. The path is integrated from birth, so it curls round the eddies that it meets.
+vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, out vec2 slope) {
+    float stride = progress / float(SWIRL_STEPS);
+    vec2 carried = vec2(0.0);
+    slope = vec2(0.0);
+    for (uint i = 0u; i < SWIRL_STEPS; i++) {
+        float along = (float(i) + 0.5) * stride;
+        vec2 midpoint = origin + travel * along + carried + slope * (0.5 * stride);
+        vec2 uv = midpoint / motion.flow_size + vec2(0.0, (birth + along * life) * motion.flow_drift);
+        slope = textureLod(flow, uv, 0.0).xy * (motion.swirl_speed * life);
+        carried += slope * stride;
+    }
+    return carried;
+}
+
+Sprite simulate(uint index) {
+    Particle particle = particles[index];
+    vec2 birth_and_rank = unpackUnorm2x16(particle.birth_and_rank);
+    float birth = across(motion.births, birth_and_rank.x);
+    float rank = birth_and_rank.y;
+    vec2 life_and_rank = has(LANDING) ? unpackUnorm2x16(landings[index].life_and_rank) : vec2(rank);
+    float life = across(motion.lives, life_and_rank.x);
+    float t = (motion.time - birth) / life;
+    t = has(REBORN) ? fract(t) : t;
+    if ((t < 0.0 && !has(RESTING)) || (t >= 1.0 && !(has(RESTING) && has(LANDING)))) {
+        return HIDDEN;
+    }
+    float moving = float(t > 0.0 && t < 1.0);
+    t = clamp(t, 0.0, 1.0);
+
+    uint point = min(uint(t * float(CURVE_STEPS)), CURVE_STEPS - 1u);
+    float between = t * float(CURVE_STEPS) - float(point);
+    vec4 change = motion.curves[point + 1u] - motion.curves[point];
+    vec4 curves = motion.curves[point] + change * between;
+    vec4 rates = change * (float(CURVE_STEPS) / life);
+
+    vec2 origin = mix(motion.origins.xy, motion.origins.zw, unpackUnorm2x16(particle.origin));
+    vec2 travel = unpackSnorm2x16(particle.travel) * motion.longest_travel;
+    float age = t * life;
+    vec2 position = origin + travel * curves.x + motion.gravity * (0.5 * age * age);
+    vec2 velocity = travel * rates.x + motion.gravity * age;
+    if (has(SWIRLING)) {
+        vec2 slope;
+        vec2 carried = swirl(origin, travel, birth, life, curves.x, slope);
+        position += carried * curves.w;
+        velocity += slope * (rates.x * curves.w) + carried * rates.w;
+    }
+
+    vec4 colour = unpackUnorm4x8(particle.colour);
+    if (has(LANDING)) {
+        float arrived = clamp(curves.x, 0.0, 1.0);
+        colour = mix(colour, unpackUnorm4x8(landings[index].colour), arrived);
+        rank = mix(rank, life_and_rank.y, arrived);
+    }
+    if (has(TINTED_BY_AGE)) {
+        vec4 tint = mix(motion.tints[point], motion.tints[point + 1u], between);
+        colour.rgb = colour.rgb * (1.0 - tint.a) + tint.rgb;
+    }
+    if (has(TWINKLING)) {
+        vec4 random = random4(particle.origin ^ particle.travel);
+        float glint = 0.5 + 0.5 * sin(TAU * (random.x + age * mix(1.0, 3.0, random.y)));
+        colour.a *= 1.0 - motion.twinkle * glint * min(16.0 * t * (1.0 - t), 1.0);
+    }
+
+    vec2 streak = vec2(0.0);
+    if (has(STREAKED)) {
+        streak = velocity * (0.5 * motion.shutter * moving);
+        streak *= min(0.5 * LONGEST_STREAK / max(length(streak), 1e-6), 1.0);
+    }
+    return Sprite(position * batch.scale, streak * batch.scale, across(motion.sizes, rank) * curves.y * batch.scale,
+                  colour.a * curves.z * motion.opacity, colour.rgb);
+}

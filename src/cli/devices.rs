@@ -1,0 +1,75 @@
+//! `emberfield devices`
+
+use std::fmt;
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::report::Reporting;
+use crate::encode::ffmpeg_is_installed;
+use crate::gpu::{self, Adapter};
+use crate::window::{self, Monitor};
+
+/// Lists Vulkan devices and monitors, and says what is missing and how to get it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  emberfield devices
+  emberfield devices --json -")]
+pub struct Devices {
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+#[derive(Serialize)]
+struct Inventory {
+    /// The one that is used by default comes first.
+    devices: Vec<Adapter>,
+    monitors: Vec<Monitor>,
+    missing: Vec<String>,
+}
+
+impl Devices {
+    pub fn run(self) -> Result<()> {
+        let (devices, no_driver) =
+            gpu::adapters().map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
+        let mut missing = Vec::new();
+        let monitors = window::monitors().unwrap_or_else(|error| {
+            missing.push(format!("{error:#}"));
+            Vec::new()
+        });
+        if devices.first().is_some_and(|best| best.software) {
+            missing.push(
+                "there is no GPU driver, so drawing is slow: if there is a GPU, install its Vulkan driver".into(),
+            );
+        }
+        if !ffmpeg_is_installed() {
+            missing.push("video export needs ffmpeg (Debian and Ubuntu: sudo apt install ffmpeg)".into());
+        }
+        self.reporting.publish(&Inventory { devices, monitors, missing })?;
+        no_driver.map_or(Ok(()), Err)
+    }
+}
+
+impl fmt::Display for Inventory {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (place, device) in self.devices.iter().enumerate() {
+            let Adapter { index, name, driver, vulkan, .. } = device;
+            let traits = [
+                (place == 0 && device.unusable.is_none(), "the default"),
+                (device.software, "software"),
+                (device.tiler, "tile-based"),
+                (device.atomics_64, "64-bit atomics"),
+                (device.timestamps, "timestamps"),
+                (device.unusable.is_some(), device.unusable.unwrap_or_default()),
+            ];
+            let traits: Vec<_> = traits.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
+            writeln!(out, "device {index}: {name}\n  Vulkan {vulkan}, {driver}\n  {}", traits.join(", "))?;
+        }
+        for (index, Monitor { name, size: [width, height], refresh_hz }) in self.monitors.iter().enumerate() {
+            let refresh = refresh_hz.map_or_else(String::new, |hz| format!(" at {hz:.0} Hz"));
+            writeln!(out, "monitor {index}: {name}, {width}x{height}{refresh}")?;
+        }
+        self.missing.iter().try_for_each(|advice| writeln!(out, "missing: {advice}"))
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns a table of settings into flags, and what was typed back into assignments.
+
+use std::marker::PhantomData;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+
+use crate::show::{Assignment, GallerySettings, Origin, Setting, Settings, StageSettings, TitleSettings};
+
+/// Which settings a command takes as flags.
+pub trait Selection {
+    type Of: Settings;
+    const HEADING: &'static str;
+
+    fn includes(_name: &str) -> bool {
+        true
+    }
+}
+
+impl Selection for StageSettings {
+    type Of = Self;
+    const HEADING: &'static str = "Stage";
+}
+
+impl Selection for TitleSettings {
+    type Of = Self;
+    const HEADING: &'static str = "Title (lengths are pixels at a frame height of 1080; defaults follow the preset)";
+
+    fn includes(name: &str) -> bool {
+        name != "text"
+    }
+}
+
+impl Selection for GallerySettings {
+    type Of = Self;
+    const HEADING: &'static str = "Gallery";
+
+    fn includes(name: &str) -> bool {
+        name != "photos"
+    }
+}
+
+/// The settings that every kind of scene has.
+pub struct EveryScene;
+
+impl Selection for EveryScene {
+    type Of = TitleSettings;
+    const HEADING: &'static str = "Every scene";
+
+    fn includes(name: &str) -> bool {
+        matches!(name, "particles" | "seed")
+    }
+}
+
+pub struct Flags<S> {
+    pub given: Vec<Assignment>,
+    selection: PhantomData<S>,
+}
+
+fn selected<S: Selection>() -> impl Iterator<Item = &'static Setting<S::Of>> {
+    S::Of::TABLE.iter().filter(|setting| S::includes(&setting.name()))
+}
+
+impl<S: Selection> Args for Flags<S> {
+    fn augment_args(command: Command) -> Command {
+        command.args(selected::<S>().map(|setting| {
+            let choices =
+                if setting.choices.is_empty() { String::new() } else { format!(" [{}]", setting.choices.join(", ")) };
+            let flag = Arg::new(setting.name()).long(setting.name()).value_name(setting.unit).help_heading(S::HEADING);
+            let flag = flag.help(format!("{}{choices}", setting.help())).action(ArgAction::Append);
+            if setting.is_switch {
+                flag.num_args(0..=1).require_equals(true).default_missing_value("true")
+            } else {
+                flag.allow_hyphen_values(true)
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<S: Selection> FromArgMatches for Flags<S> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = selected::<S>().filter_map(|setting| {
+            let mut values: Vec<String> = matches.get_many(&setting.name())?.cloned().collect();
+            // The last of a repeated flag wins, so that a script's caller can override it.
+            if !setting.repeats {
+                values.drain(..values.len() - 1);
+            }
+            Some(Assignment { name: setting.name(), values, origin: Origin::Flag })
+        });
+        Ok(Self { given: given.collect(), selection: PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}

@@ -1,0 +1,78 @@
+//! The command line: a file for each command.
+
+mod bench;
+mod devices;
+mod flags;
+mod output;
+mod play;
+mod report;
+mod title;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::show::WrongCall;
+
+/// Dissolving titles and photo galleries, drawn as particles with Vulkan. With no command, plays the demo.
+#[derive(Parser)]
+#[command(name = "emberfield", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    demo: play::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Title(title::Title),
+    Play(play::Play),
+    Bench(bench::Bench),
+    Devices(devices::Devices),
+    /// Compiles changed GLSL into shaders/spirv
+    #[cfg(feature = "live-shaders")]
+    Shaders,
+}
+
+/// Runs the `emberfield` program on this process's arguments.
+///
+/// The status is 0 when done, 1 after a failure and 2 after a wrong call.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging();
+    match dispatch(cli).and_then(|()| crate::gpu::validation_verdict()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            log::error!("{error:#}");
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => cli.demo.play(None),
+        Some(Command::Title(command)) => command.run(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Devices(command)) => command.run(),
+        #[cfg(feature = "live-shaders")]
+        Some(Command::Shaders) => crate::gpu::LiveShaders::default().refresh().map(drop),
+    }
+}
+
+/// Notes go to standard error. `EMBERFIELD_LOG=warn` keeps only warnings and errors.
+fn start_logging() {
+    let level = std::env::var("EMBERFIELD_LOG").ok().and_then(|level| level.parse().ok());
+    env_logger::Builder::new()
+        .filter_module("emberfield", level.unwrap_or(log::LevelFilter::Info))
+        .format(|out, record| match record.level() {
+            log::Level::Error => writeln!(out, "error: {}", record.args()),
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
+        .init();
+}

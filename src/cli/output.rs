@@ -1,0 +1,98 @@
+//! The flags that send a show to a file, and the choice between that and a window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::encode::{Alpha, Destination, FrameRange};
+use crate::engine::{Journal, Programme};
+use crate::export::Export;
+use crate::show::{Show, WrongCall};
+use crate::window::{self, Playback};
+
+/// Three years: far past any export, and well inside what the clocks can count.
+const LATEST_SECONDS: f64 = 1e8;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Renders to a file in place of a window: x.png, frames/%04d.png, .mp4, .mov, .webm or .gif
+    #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
+    out: Option<PathBuf>,
+    /// The moment that one PNG shows, or that a window starts at
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    time: Option<f64>,
+    /// Renders only frames A to B - 1, numbered and coloured as in the whole
+    #[arg(long, value_name = "A..B", requires = "out")]
+    range: Option<FrameRange>,
+    /// How a transparent file stores its colours: straight or premultiplied
+    #[arg(long, value_name = "KIND", default_value_t, value_parser = alpha)]
+    alpha: Alpha,
+}
+
+/// How a command's show is played, apart from its settings.
+#[derive(Default)]
+pub struct Manner {
+    /// The file that the show is read from, which a window watches.
+    pub file: Option<PathBuf>,
+    /// In place of the show's own length.
+    pub duration: Option<f64>,
+    pub is_preview: bool,
+    pub trace: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+}
+
+impl Output {
+    pub fn deliver(self, show: impl Fn() -> Result<Show>, manner: Manner) -> Result<()> {
+        let destination =
+            self.out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
+        let load = || {
+            let programme = Programme::load(show()?)?;
+            for (report, is_weak) in programme.contrast_reports() {
+                log::log!(if is_weak { log::Level::Warn } else { log::Level::Info }, "{report}");
+            }
+            Ok(programme)
+        };
+        let (programme, stop) = (load()?, interruption()?);
+        let Manner { file, duration, is_preview, trace, record } = manner;
+        let journal = || Journal::create(trace.as_deref(), record.as_deref());
+        match destination {
+            Some(destination) => {
+                let Self { time, range, alpha, .. } = self;
+                Export { destination, time, duration, range, alpha, cancel: stop }.run(programme, journal)
+            }
+            None => {
+                let start = self.time.unwrap_or(0.0);
+                window::play(
+                    programme,
+                    Playback { reload: &load, journal: &journal, file, start, duration, is_preview, stop },
+                )
+            }
+        }
+    }
+}
+
+/// A flag that Ctrl-C and SIGTERM set, so that the work stops cleanly. A second signal ends the process at once.
+fn interruption() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = flag.clone();
+    ctrlc::set_handler(move || {
+        if raised.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    })?;
+    Ok(flag)
+}
+
+pub fn seconds(text: &str) -> Result<f64> {
+    let seconds = text.parse().unwrap_or(f64::NAN);
+    ensure!((0.0..=LATEST_SECONDS).contains(&seconds), "use a number of seconds from 0 to {LATEST_SECONDS}");
+    Ok(seconds)
+}
+
+fn alpha(text: &str) -> Result<Alpha, &'static str> {
+    text.parse().map_err(|_| "use straight or premultiplied")
+}

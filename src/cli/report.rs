@@ -1,0 +1,32 @@
+//! Prints a report for people, and writes it as JSON for scripts.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Reporting {
+    /// Writes the report as JSON; - is standard output, which then holds nothing else
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+impl Reporting {
+    pub fn publish(&self, report: &(impl Serialize + Display)) -> Result<()> {
+        let json = serde_json::to_string_pretty(report)? + "\n";
+        let file = self.json.as_ref().filter(|path| path.as_os_str() != "-");
+        let printed = if self.json.is_some() && file.is_none() { &json } else { &report.to_string() };
+        match io::stdout().write_all(printed.as_bytes()) {
+            // A reader such as `head` has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            outcome => outcome.context("cannot print the report")?,
+        }
+        file.map_or(Ok(()), |path| {
+            std::fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))
+        })
+    }
+}

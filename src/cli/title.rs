@@ -1,0 +1,41 @@
+//! `emberfield title`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::Flags;
+use super::output::{Manner, Output};
+use crate::show::{Assignment, Show, StageSettings, TitleSettings};
+
+/// Dissolves a text or a logo into particles
+#[derive(Args)]
+#[command(after_help = "Examples:
+  emberfield title \"粒子消散 EMBER\"
+  emberfield title EMBER --preset embers --out ember.mp4
+  emberfield title --image logo.svg --background transparent --size 3840x2160 --out logo.mov
+
+In the window: Space pauses, the arrows step, dragging scrubs, L loops, F fills the screen and Escape closes.")]
+pub struct Title {
+    /// The words; a line break starts a new line. Put -- before a text that starts with a hyphen
+    text: Option<String>,
+    /// A TOML file of the settings below. Flags beat it, and a window follows it as it is saved
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    stage: Flags<StageSettings>,
+    #[command(flatten)]
+    title: Flags<TitleSettings>,
+}
+
+impl Title {
+    pub fn run(self) -> Result<()> {
+        let text = self.text.map(|text| Assignment::flag("text", text));
+        let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
+        let manner = Manner { file: self.settings.clone(), is_preview: true, ..Manner::default() };
+        self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), manner)
+    }
+}

@@ -1,0 +1,264 @@
+//! Show + time + input → frame. Windows, exports and benchmarks all draw through [`Engine::draw`].
+
+mod canvas;
+mod journal;
+mod path;
+mod programme;
+mod scene;
+mod source;
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+use glam::{UVec2, Vec4};
+
+pub use self::canvas::Canvas;
+pub use self::journal::Journal;
+use self::path::Trial;
+pub use self::programme::Programme;
+use self::scene::Scene;
+use crate::gpu::{Buffer, Commands, DeviceOptions, Gpu, Image, PassTime, Queue, Swapchain, Ticket};
+use crate::input::Event;
+use crate::look::Path;
+use crate::math::PixelRect;
+use crate::render::{Patch, Renderer};
+use crate::show::Show;
+
+/// Who the frames are for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The same inputs give the same pixels: photos are waited for, and the path follows a rule.
+    Export,
+    /// A window that shows an export's pixels.
+    Preview,
+    /// A window that never waits, on the faster path.
+    Live,
+    /// As live, but at full resolution whatever the profile's size.
+    Benchmark,
+}
+
+/// Where a frame goes.
+pub enum Target<'a> {
+    /// Nowhere: it only leaves its trails.
+    Trails,
+    Canvas(&'a Canvas),
+    /// To a canvas, and from there to memory that the CPU can read.
+    Readback(&'a Canvas, &'a Buffer),
+    /// To a window, under some patches of colour.
+    Window(&'a mut Swapchain, &'a [Patch]),
+}
+
+pub struct Engine {
+    pub journal: Journal,
+    queue: Queue,
+    programme: Programme,
+    purpose: Purpose,
+    frame: UVec2,
+    stage: Option<Stage>,
+    /// Each scene's path, once it has been chosen.
+    paths: Vec<Option<Path>>,
+}
+
+/// The scene that is playing.
+struct Stage {
+    part: usize,
+    scene: Box<dyn Scene>,
+    renderer: Renderer,
+    /// How far the scene has been advanced, in its own seconds.
+    seconds: f64,
+    /// When its last frame was drawn.
+    drawn: Option<f64>,
+    /// The most particles that one of its frames can simulate.
+    capacity: usize,
+}
+
+impl Engine {
+    pub fn new(gpu: &Rc<Gpu>, programme: Programme, frame: UVec2, purpose: Purpose) -> Result<Self> {
+        let (queue, paths) = (Queue::new(gpu)?, vec![None; programme.parts.len()]);
+        Ok(Self { journal: Journal::default(), queue, programme, purpose, frame, stage: None, paths })
+    }
+
+    /// An engine with no window, at the show's own size.
+    pub fn headless(programme: Programme, purpose: Purpose) -> Result<Self> {
+        let (gpu, frame) = (Gpu::open(&device_options(&programme.show), None)?, programme.show.size());
+        Self::new(&gpu, programme, frame, purpose)
+    }
+
+    pub fn gpu(&self) -> &Rc<Gpu> {
+        self.queue.gpu()
+    }
+
+    pub fn programme(&self) -> &Programme {
+        &self.programme
+    }
+
+    pub fn frame_size(&self) -> UVec2 {
+        self.frame
+    }
+
+    /// The path of the scene that is playing, and the most particles that one of its frames can simulate.
+    pub fn workload(&self) -> Option<(Path, usize)> {
+        self.stage.as_ref().map(|stage| (stage.renderer.path(), stage.capacity))
+    }
+
+    /// Plays another programme from `time` on. If it cannot be drawn, the old one stays.
+    pub fn replace(&mut self, mut programme: Programme, time: f64) -> Result<()> {
+        let (mut paths, stage) = (vec![None; programme.parts.len()], self.stage.take());
+        std::mem::swap(&mut self.programme, &mut programme);
+        std::mem::swap(&mut self.paths, &mut paths);
+        self.advance(time).inspect_err(|_| (self.programme, self.paths, self.stage) = (programme, paths, stage))
+    }
+
+    pub fn resize(&mut self, frame: UVec2) -> Result<()> {
+        if std::mem::replace(&mut self.frame, frame) != frame
+            && let Some(mut stage) = self.stage.take()
+            && stage.scene.resize(frame)
+        {
+            stage.renderer = self.renderer(stage.part, &mut *stage.scene, stage.seconds)?;
+            self.stage = Some(stage);
+        }
+        Ok(())
+    }
+
+    /// Hands input to the scene, as of the time that it has been advanced to.
+    pub fn handle(&mut self, event: Event) -> Result<()> {
+        let Some(stage) = &mut self.stage else { return Ok(()) };
+        stage.scene.handle(event);
+        self.journal.event(stage.seconds, event)
+    }
+
+    /// Whether Escape closes something inside the scene.
+    pub fn takes_escape(&self) -> bool {
+        self.stage.as_ref().is_some_and(|stage| stage.scene.takes_escape())
+    }
+
+    /// Brings the show to a time without drawing. Going back starts a scene with state afresh.
+    pub fn advance(&mut self, time: f64) -> Result<()> {
+        self.stage = Some(self.stage_at(time)?);
+        Ok(())
+    }
+
+    /// Makes the next frame, at `time`, the same as in a render of every frame, `step` seconds apart.
+    pub fn seek(&mut self, time: f64, step: f64) -> Result<()> {
+        let start = self.programme.parts[self.programme.part_at(time)].span.start;
+        let stage = self.stage_at(start)?;
+        let remembered = stage.scene.afterimage().remembered_frames(step).min(((time - start) / step + 1e-6) as u32);
+        self.stage = Some(Stage { drawn: None, ..stage });
+        let mut earlier = (1..=remembered).rev().map(|frames| (time - f64::from(frames) * step).max(start));
+        earlier.try_for_each(|time| self.draw(time, Target::Trails).map(drop))
+    }
+
+    /// Draws the show at `time`. Returns once the frame is submitted; none if a window could not take it.
+    pub fn draw(&mut self, time: f64, target: Target) -> Result<Option<Ticket>> {
+        let stage = self.stage_at(time)?;
+        let stage = self.stage.insert(stage);
+        if !matches!(target, Target::Trails) {
+            self.journal.frame(|| stage.scene.trace_line())?;
+        }
+        let curtain = Patch { area: PixelRect::covering(self.frame), colour: Vec4::W * self.programme.darkness(time) };
+        let mut patches = ArrayVec::<_, 8>::from_iter((curtain.colour.w > 0.0).then_some(curtain));
+        let (canvas, readback) = match target {
+            Target::Window(swapchain, overlay) => {
+                patches.extend(overlay.iter().copied());
+                let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &patches)), true);
+                return swapchain.present(&mut self.queue, draw);
+            }
+            Target::Trails => (None, None),
+            Target::Canvas(canvas) => (Some(canvas), None),
+            Target::Readback(canvas, buffer) => (Some(canvas), Some(buffer)),
+        };
+        let ((), ticket) = self.queue.submit(|commands| {
+            stage.draw(commands, canvas.map(|canvas| (&canvas.image, &patches[..])), false)?;
+            if let Some((canvas, buffer)) = canvas.zip(readback) {
+                commands.read_image(&canvas.image, buffer);
+            }
+            Ok(())
+        })?;
+        Ok(Some(ticket))
+    }
+
+    /// Blocks until a frame has finished.
+    pub fn wait(&mut self, ticket: Option<Ticket>) -> Result<()> {
+        ticket.map_or(Ok(()), |ticket| self.queue.wait(ticket))
+    }
+
+    /// The passes of the last frame, which this waits for.
+    pub fn pass_times(&mut self) -> Result<Vec<PassTime>> {
+        self.queue.pass_times()
+    }
+
+    /// A copy of what was last drawn on a canvas: premultiplied RGBA8, row by row.
+    pub fn read(&mut self, canvas: &Canvas) -> Result<Vec<u8>> {
+        let buffer = canvas.readback(self.gpu())?;
+        let ((), ticket) = self.queue.submit(|commands| {
+            commands.read_image(&canvas.image, &buffer);
+            Ok(())
+        })?;
+        self.queue.wait(ticket)?;
+        Ok(buffer.bytes().to_vec())
+    }
+
+    /// Takes the stage, with the right scene on it and advanced to `time`.
+    fn stage_at(&mut self, time: f64) -> Result<Stage> {
+        let part = self.programme.part_at(time);
+        let seconds = time - self.programme.parts[part].span.start;
+        let can_go_on = |stage: &Stage| stage.part == part && (seconds >= stage.seconds || !stage.scene.has_state());
+        let mut stage = self.stage.take().filter(can_go_on).map_or_else(|| self.enter(part, seconds), Ok)?;
+        stage.scene.advance(seconds);
+        Ok(Stage { seconds, ..stage })
+    }
+
+    fn enter(&mut self, part: usize, seconds: f64) -> Result<Stage> {
+        let (source, show) = (&self.programme.parts[part].source, &self.programme.show);
+        let ((mut scene, capacity), uploaded) = self.queue.submit(|commands| {
+            let mut scene = source.open(commands, show, self.frame, self.purpose)?;
+            let capacity = scene.prepare(commands)?.capacity();
+            Ok((scene, capacity))
+        })?;
+        // Frees the staging memory before the renderer asks for its own.
+        self.queue.wait(uploaded)?;
+        let renderer = self.renderer(part, &mut *scene, seconds)?;
+        Ok(Stage { part, scene, renderer, seconds, drawn: None, capacity })
+    }
+
+    fn renderer(&mut self, part: usize, scene: &mut dyn Scene, seconds: f64) -> Result<Renderer> {
+        let (frame, particle_scale) = (self.frame, self.particle_scale());
+        if let Some(path) = self.programme.show.path() {
+            return Ok(Renderer::new(frame, particle_scale, path));
+        }
+        let source = &self.programme.parts[part].source;
+        let busy = source.moving().filter(|_| !scene.has_state()).map(|moving| moving.start.midpoint(moving.end));
+        scene.advance(busy.unwrap_or(seconds));
+        let path =
+            Trial { queue: &mut self.queue, scene, frame, particle_scale }.choose(self.purpose, self.paths[part])?;
+        Ok(Renderer::new(frame, particle_scale, *self.paths[part].insert(path)))
+    }
+
+    /// The particles' resolution, as a share of the frame's.
+    fn particle_scale(&self) -> f32 {
+        let show = &self.programme.show;
+        let share_of_window = show.size().element_product() as f32 / self.frame.element_product() as f32;
+        let in_window = matches!(self.purpose, Purpose::Preview | Purpose::Live);
+        show.profile.render_scale * if in_window { share_of_window.sqrt().min(1.0) } else { 1.0 }
+    }
+}
+
+impl Stage {
+    fn draw(&mut self, commands: &mut Commands, output: Option<(&Image, &[Patch])>, on_screen: bool) -> Result<()> {
+        let elapsed = self.drawn.replace(self.seconds).map(|drawn| self.seconds - drawn).filter(|&gap| gap >= 0.0);
+        if elapsed.is_none() {
+            self.renderer.forget_trails();
+        }
+        let subject = self.scene.prepare(commands)?;
+        let mut look = subject.look();
+        if on_screen {
+            look.backdrop = look.backdrop.for_screen();
+        }
+        self.renderer.draw(commands, subject, &look, elapsed.unwrap_or(0.0), output)
+    }
+}
+
+pub fn device_options(show: &Show) -> DeviceOptions {
+    DeviceOptions { device: show.stage.device.clone(), validate: show.stage.validate, baseline: false }
+}

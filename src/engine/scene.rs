@@ -1,0 +1,58 @@
+//! What the engine needs from a scene, and the title's answer to it.
+
+use anyhow::Result;
+use glam::UVec2;
+
+use crate::gpu::Commands;
+use crate::input::Event;
+use crate::look::Afterimage;
+use crate::render::Subject;
+use crate::render::title::TitleSubject;
+
+/// A scene on stage.
+pub trait Scene {
+    /// Moves it to so many seconds after it began.
+    fn advance(&mut self, seconds: f64);
+
+    /// Sends the device whatever has changed, and gives what to draw.
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject>;
+
+    /// Its longest trails.
+    fn afterimage(&self) -> Afterimage;
+
+    /// Whether it remembers what has happened, and so cannot go back in time.
+    fn has_state(&self) -> bool {
+        false
+    }
+
+    /// Follows the frame's size, or returns false to be built anew.
+    fn resize(&mut self, _frame: UVec2) -> bool {
+        false
+    }
+
+    fn handle(&mut self, _event: Event) {}
+
+    /// Whether Escape closes something inside it, and so must not close the window.
+    fn takes_escape(&self) -> bool {
+        false
+    }
+
+    /// This frame's line of a `--trace` file.
+    fn trace_line(&self) -> Option<String> {
+        None
+    }
+}
+
+impl Scene for TitleSubject {
+    fn advance(&mut self, seconds: f64) {
+        self.seconds = seconds;
+    }
+
+    fn prepare(&mut self, _: &mut Commands) -> Result<&dyn Subject> {
+        Ok(self)
+    }
+
+    fn afterimage(&self) -> Afterimage {
+        self.title.afterimage
+    }
+}

@@ -1,0 +1,93 @@
+//! Renders a show to files. While one frame is drawn, the one before is read back and earlier ones are encoded.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::encode::{Alpha, Destination, Encoder, FrameRange, FrameRate, Job};
+use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
+use crate::gpu::{FRAMES_IN_FLIGHT, validation_verdict};
+use crate::show::WrongCall;
+
+/// What to write, and which frames.
+pub struct Export {
+    pub destination: Destination,
+    /// The time of a still.
+    pub time: Option<f64>,
+    /// In place of the show's own length.
+    pub duration: Option<f64>,
+    pub range: Option<FrameRange>,
+    pub alpha: Alpha,
+    /// Stops the export when set, and leaves any earlier file as it was.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Export {
+    pub fn run(self, mut programme: Programme, journal: impl FnOnce() -> Result<Journal>) -> Result<()> {
+        let rate = self.destination.rate_for(programme.show.fps());
+        programme.show.stage.fps = Some(rate);
+        let frames = self.frames(&programme, rate)?;
+        let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
+        let mut encoder = Encoder::start(Job {
+            destination: self.destination.clone(),
+            size: programme.show.size(),
+            rate,
+            frames: frames.clone(),
+            transparent: programme.show.is_transparent(),
+            alpha: self.alpha,
+            cancel: self.cancel.clone(),
+        })?;
+        let mut engine = Engine::headless(programme, Purpose::Export)?;
+        engine.journal = journal()?;
+        let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
+        let progress = progress_bar(frames.end - frames.start)?;
+        engine.seek(time_of(frames.start), rate.time_of(1))?;
+        let mut in_flight = VecDeque::new();
+        let mut spare = None;
+        for frame in frames.clone() {
+            let buffer = spare.take().map_or_else(|| canvas.readback(engine.gpu()), Ok)?;
+            in_flight.push_back((engine.draw(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
+            let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
+            while in_flight.len() > keep_in_flight
+                && let Some((ticket, buffer)) = in_flight.pop_front()
+            {
+                engine.wait(ticket)?;
+                encoder.push(buffer.bytes())?;
+                progress.inc(1);
+                spare = Some(buffer);
+            }
+        }
+        validation_verdict()?;
+        encoder.finish()?;
+        progress.finish_and_clear();
+        Ok(())
+    }
+
+    fn frames(&self, programme: &Programme, rate: FrameRate) -> Result<Range<u64>> {
+        if self.destination.is_still() {
+            ensure!(
+                self.range.is_none(),
+                WrongCall("--range needs a video, or a sequence such as frames/%04d.png".into())
+            );
+            return Ok(0..1);
+        }
+        ensure!(
+            self.time.is_none(),
+            WrongCall("--time picks the frame of one PNG; for part of a film, use --range".into())
+        );
+        let length = self.duration.unwrap_or(programme.export_length());
+        let total = rate.frames_in(length).max(1);
+        self.range
+            .map_or(Ok(0..total), |range| range.within(total).map_err(|error| WrongCall(format!("{error:#}")).into()))
+    }
+}
+
+/// Shown only on a terminal.
+fn progress_bar(frames: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
+    Ok(if frames > 1 { ProgressBar::new(frames).with_style(style) } else { ProgressBar::hidden() })
+}

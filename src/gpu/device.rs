@@ -1,0 +1,167 @@
+//! An open Vulkan device and the caches that live as long as it does.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::{ext, khr, vk};
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+use super::adapter::Adapter;
+use super::bindings::DescriptorSets;
+use super::garbage::{Garbage, Graveyard};
+use super::instance::Instance;
+use super::pipeline::Pipelines;
+use super::pipeline_cache::PipelineCache;
+use super::render_pass::RenderPasses;
+use super::swapchain::{Surface, Window};
+
+/// Small enough that a phone is not charged for much that it never uses.
+const MEMORY_BLOCK_BYTES: u64 = 16 << 20;
+
+/// Which device to open, and how.
+#[derive(Clone, Debug, Default)]
+pub struct DeviceOptions {
+    /// An index or part of a name; the best device where absent.
+    pub device: Option<String>,
+    /// Turns on the validation layer, synchronisation checks included.
+    pub validate: bool,
+    /// Leaves optional features unused, as on the least device that is supported.
+    pub baseline: bool,
+}
+
+/// An open device. Every object made from it holds it alive.
+pub struct Gpu {
+    pub adapter: Adapter,
+    pub(super) raw: ash::Device,
+    pub(super) queue: vk::Queue,
+    pub(super) allocator: RefCell<ManuallyDrop<Allocator>>,
+    pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) graveyard: Graveyard,
+    pub(super) pipeline_cache: PipelineCache,
+    pub(super) pipelines: Pipelines,
+    pub(super) descriptor_sets: DescriptorSets,
+    pub(super) render_passes: RenderPasses,
+    objects_created: Cell<u64>,
+    pub(super) instance: Instance,
+}
+
+impl Gpu {
+    /// Opens a real GPU if there is one, else a software driver. With a window, it must be able to present there.
+    pub fn open(options: &DeviceOptions, window: Option<&dyn Window>) -> Result<Rc<Self>> {
+        let pipelines = Pipelines::new()?;
+        let display = window.map(|window| window.display_handle()).transpose()?;
+        let instance = Instance::new(display.map(|display| display.as_raw()), options.validate)?;
+        let mut adapters = Adapter::list(&instance)?;
+        if let Some(window) = window {
+            let surface = Surface::new(&instance, window)?;
+            for adapter in adapters.iter_mut().filter(|adapter| !surface.suits(adapter)) {
+                adapter.unusable.get_or_insert("cannot draw to this display");
+            }
+        }
+        let mut adapter = Adapter::choose(adapters, options.device.as_deref())?;
+        adapter.atomics_64 &= !options.baseline;
+        if adapter.software {
+            log::info!("drawing in software, without a GPU, on {}", adapter.name);
+        }
+        let raw = create_device(&instance, &adapter, window.is_some())?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
+        })?;
+        Ok(Rc::new(Self {
+            // SAFETY: the device was created with this queue.
+            queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) },
+            allocator: RefCell::new(ManuallyDrop::new(allocator)),
+            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            graveyard: Graveyard::default(),
+            pipeline_cache: PipelineCache::load(&raw, &adapter)?,
+            pipelines,
+            descriptor_sets: DescriptorSets::new(&raw)?,
+            render_passes: RenderPasses::default(),
+            objects_created: Cell::new(0),
+            adapter,
+            raw,
+            instance,
+        }))
+    }
+
+    /// Device memory that live buffers and images occupy.
+    pub fn memory_bytes(&self) -> u64 {
+        self.allocator.borrow().generate_report().total_allocated_bytes
+    }
+
+    /// How many Vulkan objects have been made so far. A steady frame makes none.
+    pub fn objects_created(&self) -> u64 {
+        self.objects_created.get()
+    }
+
+    /// Counts a new object, and names it for debuggers and validation messages.
+    pub(super) fn christen<T: vk::Handle + Copy>(&self, handle: T, name: &str) -> T {
+        self.objects_created.set(self.objects_created.get() + 1);
+        if let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) {
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            // SAFETY: the handle is a live object of this device. A name that fails to stick does no harm.
+            let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+        }
+        handle
+    }
+
+    /// Frees an object once every submission that may use it has finished.
+    pub(super) fn discard(&self, garbage: Garbage) {
+        self.graveyard.bury(garbage);
+    }
+
+    pub(super) fn wait_idle(&self) {
+        // SAFETY: the queue is used from this thread alone. If the wait fails the device is lost, and so idle too.
+        let _ = unsafe { self.raw.device_wait_idle() };
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        self.wait_idle();
+        self.pipelines.discard_all(self);
+        self.descriptor_sets.discard_all(self);
+        self.render_passes.discard_all(self);
+        self.graveyard.free_through(self, u64::MAX);
+        // SAFETY: the device is idle and all its other objects are freed; nothing is used after this.
+        unsafe {
+            self.pipeline_cache.save_and_destroy(&self.raw);
+            ManuallyDrop::drop(self.allocator.get_mut());
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Result<ash::Device> {
+    let extensions: Vec<_> = [
+        (presents, khr::swapchain::NAME),
+        (adapter.atomics_64, khr::shader_atomic_int64::NAME),
+        (adapter.portability_subset, khr::portability_subset::NAME),
+    ]
+    .iter()
+    .filter_map(|(wanted, name)| wanted.then_some(name.as_ptr()))
+    .collect();
+    let queues =
+        [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+    let features = vk::PhysicalDeviceFeatures::default().shader_int64(adapter.atomics_64);
+    let mut atomics = vk::PhysicalDeviceShaderAtomicInt64Features::default().shader_buffer_int64_atomics(true);
+    let mut info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&extensions)
+        .enabled_features(&features);
+    if adapter.atomics_64 {
+        info = info.push_next(&mut atomics);
+    }
+    // SAFETY: the adapter came from this instance and offers all that is enabled.
+    unsafe { instance.raw.create_device(adapter.raw, &info, None) }
+        .with_context(|| format!("cannot open {}", adapter.name))
+}

@@ -1,0 +1,42 @@
+//! Vulkan, behind objects that free themselves. All of the crate's `unsafe` is here.
+//!
+//! One queue runs a chain of passes with a global barrier before each. Pipelines and descriptor sets are made on
+//! first use and cached, so a pass only states what it reads and writes, and a steady frame creates nothing.
+//! Shaders are trusted to match their bindings and to stay inside their buffers; `--validate` checks the former.
+
+#![allow(unsafe_code)]
+
+mod adapter;
+mod bindings;
+mod buffer;
+mod commands;
+mod device;
+mod garbage;
+mod image;
+mod instance;
+#[cfg(feature = "live-shaders")]
+mod live_shaders;
+mod pipeline;
+mod pipeline_cache;
+mod queue;
+mod render_pass;
+#[cfg(feature = "live-shaders")]
+mod shader_source;
+mod swapchain;
+mod timer;
+mod transfer;
+mod validation;
+
+pub use adapter::{Adapter, adapters};
+pub use bindings::Bind;
+pub use buffer::{Buffer, Memory};
+pub use commands::{Commands, DrawPass};
+pub use device::{DeviceOptions, Gpu};
+pub use image::{Format, Image, ImageUse};
+#[cfg(feature = "live-shaders")]
+pub use live_shaders::LiveShaders;
+pub use pipeline::{Blend, Program, Shader, shaders};
+pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
+pub use swapchain::{Swapchain, Window};
+pub use timer::PassTime;
+pub use validation::validation_verdict;

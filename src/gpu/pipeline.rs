@@ -1,0 +1,198 @@
+//! Pipelines, made on first use from a shader, a variant and a blend state.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use anyhow::{Context, Result};
+use ash::vk;
+
+use super::Gpu;
+use super::garbage::Garbage;
+
+/// One compiled shader stage.
+pub struct Shader {
+    name: &'static str,
+    spirv: &'static [u8],
+}
+
+/// A constant for each file of `shaders/`, and each of its variants.
+pub mod shaders {
+    use super::Shader;
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+/// How a fragment meets what is there. Colours are premultiplied.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Blend {
+    Replace,
+    Over,
+    Add,
+}
+
+/// What a draw runs. Vertices come from `gl_VertexIndex`, three to a triangle.
+#[derive(Clone, Copy)]
+pub struct Program {
+    pub vertex: &'static Shader,
+    pub fragment: &'static Shader,
+    /// The shaders' one specialisation constant.
+    pub variant: u32,
+    pub blend: Blend,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    shaders: [&'static str; 2],
+    variant: u32,
+    layout: vk::PipelineLayout,
+    output: Option<(Blend, vk::RenderPass)>,
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    made: RefCell<HashMap<Key, vk::Pipeline>>,
+    #[cfg(feature = "live-shaders")]
+    live: RefCell<super::LiveShaders>,
+}
+
+impl Pipelines {
+    pub fn new() -> Result<Self> {
+        let pipelines = Self::default();
+        #[cfg(feature = "live-shaders")]
+        pipelines.live.borrow_mut().refresh()?;
+        Ok(pipelines)
+    }
+
+    pub fn compute(
+        &self,
+        gpu: &Gpu,
+        shader: &Shader,
+        variant: u32,
+        layout: vk::PipelineLayout,
+    ) -> Result<vk::Pipeline> {
+        let key = Key { shaders: [shader.name; 2], variant, layout, output: None };
+        self.get(gpu, key, &[(shader, vk::ShaderStageFlags::COMPUTE)], |stages| {
+            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+            // SAFETY: the module and layout are alive.
+            unsafe { gpu.raw.create_compute_pipelines(gpu.pipeline_cache.raw, &[info], None) }
+        })
+    }
+
+    pub fn graphics(
+        &self,
+        gpu: &Gpu,
+        program: &Program,
+        layout: vk::PipelineLayout,
+        pass: vk::RenderPass,
+    ) -> Result<vk::Pipeline> {
+        let Program { vertex, fragment, variant, blend } = *program;
+        let key = Key { shaders: [vertex.name, fragment.name], variant, layout, output: Some((blend, pass)) };
+        let shaders = [(vertex, vk::ShaderStageFlags::VERTEX), (fragment, vk::ShaderStageFlags::FRAGMENT)];
+        self.get(gpu, key, &shaders, |stages| {
+            let no_vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
+            let triangles =
+                vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+            let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+            let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+            let samples =
+                vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+            // Order alone decides what is in front: a depth write would cut holes in whatever is drawn behind later.
+            let no_depth =
+                vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(false).depth_write_enable(false);
+            let attachments = [blend_state(blend)];
+            let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+            let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+                .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+            let info = vk::GraphicsPipelineCreateInfo::default()
+                .stages(stages)
+                .vertex_input_state(&no_vertex_input)
+                .input_assembly_state(&triangles)
+                .viewport_state(&viewport)
+                .rasterization_state(&rasterization)
+                .multisample_state(&samples)
+                .depth_stencil_state(&no_depth)
+                .color_blend_state(&blending)
+                .dynamic_state(&dynamic)
+                .layout(layout)
+                .render_pass(pass);
+            // SAFETY: everything that `info` points to outlives the call.
+            unsafe { gpu.raw.create_graphics_pipelines(gpu.pipeline_cache.raw, &[info], None) }
+        })
+    }
+
+    pub fn discard_all(&self, gpu: &Gpu) {
+        self.made.take().into_values().for_each(|pipeline| gpu.discard(Garbage::Pipeline(pipeline)));
+    }
+
+    fn get(
+        &self,
+        gpu: &Gpu,
+        key: Key,
+        shaders: &[(&Shader, vk::ShaderStageFlags)],
+        create: impl FnOnce(
+            &[vk::PipelineShaderStageCreateInfo],
+        ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+    ) -> Result<vk::Pipeline> {
+        if let Some(&pipeline) = self.made.borrow().get(&key) {
+            return Ok(pipeline);
+        }
+        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() }];
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&key.variant));
+        let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&specialization);
+        let stages = shaders.iter().map(|&(shader, kind)| Ok(stage.stage(kind).module(self.module(gpu, shader)?)));
+        let stages = stages.collect::<Result<Vec<_>>>()?;
+        let created = create(&stages);
+        for stage in stages {
+            // SAFETY: a pipeline does not need its modules once it is made.
+            unsafe { gpu.raw.destroy_shader_module(stage.module, None) };
+        }
+        let name = key.shaders[1];
+        let pipeline =
+            created.map_err(|(_, error)| error).with_context(|| format!("the driver cannot compile {name}"))?[0];
+        self.made.borrow_mut().insert(key, gpu.christen(pipeline, name));
+        Ok(pipeline)
+    }
+
+    fn module(&self, gpu: &Gpu, shader: &Shader) -> Result<vk::ShaderModule> {
+        let spirv = shader.spirv;
+        #[cfg(feature = "live-shaders")]
+        let live = self.live.borrow();
+        #[cfg(feature = "live-shaders")]
+        let spirv = live.spirv(shader.name).unwrap_or(spirv);
+        let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
+        // SAFETY: the SPIR-V is shaderc's output for this crate's own GLSL.
+        Ok(unsafe { gpu.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?)
+    }
+}
+
+#[cfg(feature = "live-shaders")]
+impl Gpu {
+    /// Picks up saved GLSL, and says whether there was any. An error is reported, and the last good shaders play on.
+    pub fn reload_shaders(&self) -> bool {
+        let changed = self.pipelines.live.borrow_mut().refresh();
+        let changed = changed.inspect_err(|error| log::error!("{error:#}")).unwrap_or(false);
+        if changed {
+            self.pipelines.discard_all(self);
+        }
+        changed
+    }
+}
+
+fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    let kept = match blend {
+        Blend::Replace => vk::BlendFactor::ZERO,
+        Blend::Over => vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+        Blend::Add => vk::BlendFactor::ONE,
+    };
+    vk::PipelineColorBlendAttachmentState {
+        blend_enable: (blend != Blend::Replace).into(),
+        src_color_blend_factor: vk::BlendFactor::ONE,
+        dst_color_blend_factor: kept,
+        color_blend_op: vk::BlendOp::ADD,
+        src_alpha_blend_factor: vk::BlendFactor::ONE,
+        dst_alpha_blend_factor: kept,
+        alpha_blend_op: vk::BlendOp::ADD,
+        color_write_mask: vk::ColorComponentFlags::RGBA,
+    }
+}

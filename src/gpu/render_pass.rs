@@ -1,0 +1,59 @@
+//! Render passes: one colour attachment, always cleared and never loaded, as tile-based GPUs prefer. No depth.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::commands::Stage;
+use super::garbage::Garbage;
+use super::{Gpu, Image};
+
+#[derive(Default)]
+pub(super) struct RenderPasses(RefCell<HashMap<(vk::Format, vk::ImageLayout), vk::RenderPass>>);
+
+impl RenderPasses {
+    /// The pass that draws into `target` and leaves it in its resting layout.
+    pub fn onto(&self, gpu: &Gpu, target: &Image) -> Result<vk::RenderPass> {
+        let key = (target.format, target.purpose.resting_layout());
+        if let Some(&pass) = self.0.borrow().get(&key) {
+            return Ok(pass);
+        }
+        let attachments = [vk::AttachmentDescription::default()
+            .format(key.0)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
+            .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
+            .final_layout(key.1)];
+        let colour = [vk::AttachmentReference::default().layout(vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
+        let subpasses = [vk::SubpassDescription::default().color_attachments(&colour)];
+        // These order the two layout transitions against the passes on either side.
+        let dependency = |source, from: Stage, destination, to: Stage| vk::SubpassDependency {
+            src_subpass: source,
+            dst_subpass: destination,
+            src_stage_mask: from.stages,
+            dst_stage_mask: to.stages,
+            src_access_mask: from.writes,
+            dst_access_mask: to.reads | to.writes,
+            ..Default::default()
+        };
+        let dependencies = [
+            dependency(vk::SUBPASS_EXTERNAL, Stage::ANY, 0, Stage::DRAW),
+            dependency(0, Stage::DRAW, vk::SUBPASS_EXTERNAL, Stage::ANY),
+        ];
+        let info = vk::RenderPassCreateInfo::default()
+            .attachments(&attachments)
+            .subpasses(&subpasses)
+            .dependencies(&dependencies);
+        // SAFETY: everything that `info` points to outlives the call.
+        let pass = gpu.christen(unsafe { gpu.raw.create_render_pass(&info, None) }?, "clear and draw");
+        self.0.borrow_mut().insert(key, pass);
+        Ok(pass)
+    }
+
+    pub fn discard_all(&self, gpu: &Gpu) {
+        self.0.take().into_values().for_each(|pass| gpu.discard(Garbage::RenderPass(pass)));
+    }
+}

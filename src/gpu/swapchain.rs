@@ -1,0 +1,184 @@
+//! A window's images.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::{khr, vk};
+use glam::UVec2;
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::garbage::Garbage;
+use super::image::extent;
+use super::instance::Instance;
+use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, Ticket};
+
+/// Long enough for any display, short enough that a hidden window still answers its events.
+const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
+
+/// Anything that Vulkan can present to.
+pub trait Window: HasDisplayHandle + HasWindowHandle {}
+impl<T: HasDisplayHandle + HasWindowHandle> Window for T {}
+
+/// Must be dropped before its instance and its window.
+pub(super) struct Surface {
+    api: khr::surface::Instance,
+    raw: vk::SurfaceKHR,
+}
+
+impl Surface {
+    pub fn new(instance: &Instance, window: &dyn Window) -> Result<Self> {
+        let (display, window) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        // SAFETY: the instance has this display's extensions, and both owners keep the window alive for longer.
+        let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) }?;
+        Ok(Self { api: khr::surface::Instance::new(&instance.entry, &instance.raw), raw })
+    }
+
+    pub fn suits(&self, adapter: &Adapter) -> bool {
+        // SAFETY: a plain query.
+        unsafe { self.api.get_physical_device_surface_support(adapter.raw, adapter.queue_family, self.raw) == Ok(true) }
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: its swapchain, if any, has been destroyed.
+        unsafe { self.api.destroy_surface(self.raw, None) };
+    }
+}
+
+pub struct Swapchain {
+    api: khr::swapchain::Device,
+    raw: vk::SwapchainKHR,
+    /// Each with its own semaphore: only acquiring an image again proves that its last present has consumed it.
+    images: Vec<(Image, vk::Semaphore)>,
+    acquired: Vec<vk::Semaphore>,
+    /// The window size that the images were made for; none once they are out of date.
+    made_for: Option<UVec2>,
+    surface: Surface,
+    gpu: Rc<Gpu>,
+    _window: Arc<dyn Window>,
+}
+
+impl Swapchain {
+    pub fn new(gpu: &Rc<Gpu>, window: Arc<dyn Window>) -> Result<Self> {
+        Ok(Self {
+            api: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw),
+            raw: vk::SwapchainKHR::null(),
+            images: Vec::new(),
+            acquired: (0..FRAMES_IN_FLIGHT).map(|_| semaphore(gpu, "acquired")).collect::<Result<_>>()?,
+            made_for: None,
+            surface: Surface::new(&gpu.instance, &*window)?,
+            gpu: gpu.clone(),
+            _window: window,
+        })
+    }
+
+    /// Follows the window, and returns the size of the next frame; none while there is nothing to draw on.
+    pub fn fit(&mut self, window_size: UVec2) -> Result<Option<UVec2>> {
+        if window_size.min_element() > 0 && self.made_for != Some(window_size) {
+            self.rebuild(window_size)?;
+        }
+        Ok(self.images.first().filter(|_| self.made_for == Some(window_size)).map(|(image, _)| image.size))
+    }
+
+    /// Draws and shows one frame, unless the window has changed since [`Self::fit`] or is hidden.
+    pub fn present(
+        &mut self,
+        queue: &mut Queue,
+        draw: impl FnOnce(&mut Commands, &Image) -> Result<()>,
+    ) -> Result<Option<Ticket>> {
+        let acquired = self.acquired[queue.next_slot()?];
+        // SAFETY: the submission that last waited for this semaphore has finished.
+        let index =
+            match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
+                Ok((index, _suboptimal)) => index,
+                Err(error) => return self.excuse(error).map(|()| None),
+            };
+        let (image, drawn) = &self.images[index as usize];
+        let ((), ticket) = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image))?;
+        let (wait, swapchains, indices) = ([*drawn], [self.raw], [index]);
+        let info = vk::PresentInfoKHR::default().wait_semaphores(&wait).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: the image was acquired above, and the submission leaves it ready to present.
+        unsafe { self.api.queue_present(self.gpu.queue, &info) }.map(drop).or_else(|error| self.excuse(error))?;
+        Ok(Some(ticket))
+    }
+
+    fn excuse(&mut self, error: vk::Result) -> Result<()> {
+        match error {
+            vk::Result::ERROR_OUT_OF_DATE_KHR => self.made_for = None,
+            vk::Result::TIMEOUT | vk::Result::NOT_READY => {}
+            other => return Err(other).context("cannot draw to the window"),
+        }
+        Ok(())
+    }
+
+    fn rebuild(&mut self, window_size: UVec2) -> Result<()> {
+        let (surface, physical) = (&self.surface, self.gpu.adapter.raw);
+        // SAFETY: plain queries.
+        let (limits, formats) = unsafe {
+            (
+                surface.api.get_physical_device_surface_capabilities(physical, surface.raw)?,
+                surface.api.get_physical_device_surface_formats(physical, surface.raw)?,
+            )
+        };
+        let vector = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
+        // Wayland has no extent of its own: the window takes the swapchain's.
+        let wanted = if limits.current_extent.width == u32::MAX { window_size } else { vector(limits.current_extent) };
+        let size = wanted.max(vector(limits.min_image_extent)).min(vector(limits.max_image_extent));
+        if size.min_element() == 0 {
+            return Ok(());
+        }
+        // Not an sRGB format: colours blend as encoded values, as they do in exports.
+        let format = (formats.iter())
+            .filter(|offer| offer.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR)
+            .find(|offer| matches!(offer.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM))
+            .context("the display offers no 8-bit colour format")?;
+        let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        let first_alpha_mode = 1 << limits.supported_composite_alpha.as_raw().trailing_zeros();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count(limits.min_image_count.max(3).min(most_images))
+            .image_format(format.format)
+            .image_color_space(format.color_space)
+            .image_extent(extent(size))
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(vk::SurfaceTransformFlagsKHR::IDENTITY)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(first_alpha_mode))
+            .present_mode(vk::PresentModeKHR::FIFO)
+            .clipped(true)
+            .old_swapchain(self.raw);
+        // SAFETY: every choice is within what the surface offers.
+        let raw = unsafe { self.api.create_swapchain(&info, None) }.context("cannot make images for the window")?;
+        self.release();
+        self.raw = raw;
+        // SAFETY: the swapchain was just made.
+        for image in unsafe { self.api.get_swapchain_images(raw) }? {
+            self.images
+                .push((Image::of_swapchain(&self.gpu, image, size, format.format)?, semaphore(&self.gpu, "drawn")?));
+        }
+        self.made_for = Some(window_size);
+        Ok(())
+    }
+
+    fn release(&mut self) {
+        self.gpu.wait_idle();
+        self.images.drain(..).for_each(|(_, drawn)| self.gpu.discard(Garbage::Semaphore(drawn)));
+        self.gpu.graveyard.free_through(&self.gpu, u64::MAX);
+        // SAFETY: the device is idle, and the views of these images are freed.
+        unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        self.acquired.drain(..).for_each(|acquired| self.gpu.discard(Garbage::Semaphore(acquired)));
+        self.release();
+    }
+}
+
+fn semaphore(gpu: &Gpu, name: &str) -> Result<vk::Semaphore> {
+    // SAFETY: a plain semaphore.
+    Ok(gpu.christen(unsafe { gpu.raw.create_semaphore(&Default::default(), None) }?, name))
+}

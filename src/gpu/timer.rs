@@ -1,0 +1,88 @@
+//! A timestamp between passes, read back once the frame has finished.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+use ash::vk;
+
+use super::Gpu;
+use super::garbage::Garbage;
+
+const MAX_PASSES: usize = 31;
+
+/// How long the device spent on one pass.
+#[derive(Clone, Copy, Debug)]
+pub struct PassTime {
+    pub name: &'static str,
+    pub gpu_ms: f64,
+}
+
+pub(super) struct Timer {
+    gpu: Rc<Gpu>,
+    /// Null on a device without timestamps.
+    pool: vk::QueryPool,
+    passes: ArrayVec<&'static str, MAX_PASSES>,
+}
+
+impl Timer {
+    pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
+        let mut pool = vk::QueryPool::null();
+        if gpu.adapter.timestamps {
+            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
+            // SAFETY: a plain pool.
+            let created = unsafe { gpu.raw.create_query_pool(&info.query_count(MAX_PASSES as u32 + 1), None) };
+            pool = gpu.christen(created?, "pass times");
+        }
+        Ok(Self { gpu: gpu.clone(), pool, passes: ArrayVec::new() })
+    }
+
+    pub fn begin_frame(&mut self, commands: vk::CommandBuffer) {
+        self.passes.clear();
+        if self.gpu.adapter.timestamps {
+            // SAFETY: the buffer is recording, and the last frame that used the pool has finished.
+            unsafe { self.gpu.raw.cmd_reset_query_pool(commands, self.pool, 0, MAX_PASSES as u32 + 1) };
+            self.stamp(commands);
+        }
+    }
+
+    pub fn end_pass(&mut self, commands: vk::CommandBuffer, name: &'static str) {
+        if self.gpu.adapter.timestamps && self.passes.try_push(name).is_ok() {
+            self.stamp(commands);
+        }
+    }
+
+    /// The times of a finished frame, with passes of one name added up.
+    pub fn read(&self) -> Result<Vec<PassTime>> {
+        let mut times: Vec<PassTime> = Vec::new();
+        if self.passes.is_empty() {
+            return Ok(times);
+        }
+        let mut ticks = vec![0u64; self.passes.len() + 1];
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        // SAFETY: exactly these queries were written by a frame that has been submitted.
+        unsafe { self.gpu.raw.get_query_pool_results(self.pool, 0, &mut ticks, flags) }?;
+        let valid = u64::MAX >> (64 - self.gpu.adapter.timestamp_bits);
+        let tick_ms = f64::from(self.gpu.adapter.properties.limits.timestamp_period) / 1e6;
+        for (&name, pair) in self.passes.iter().zip(ticks.windows(2)) {
+            let gpu_ms = (pair[1].wrapping_sub(pair[0]) & valid) as f64 * tick_ms;
+            match times.iter_mut().find(|time| time.name == name) {
+                Some(time) => time.gpu_ms += gpu_ms,
+                None => times.push(PassTime { name, gpu_ms }),
+            }
+        }
+        Ok(times)
+    }
+
+    fn stamp(&self, commands: vk::CommandBuffer) {
+        let (stage, query) = (vk::PipelineStageFlags::BOTTOM_OF_PIPE, self.passes.len() as u32);
+        // SAFETY: the buffer is recording, and this query was reset and has not been written since.
+        unsafe { self.gpu.raw.cmd_write_timestamp(commands, stage, self.pool, query) };
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        self.gpu.discard(Garbage::QueryPool(self.pool));
+    }
+}

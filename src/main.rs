@@ -1,0 +1,5 @@
+//! The `emberfield` program.
+
+fn main() -> std::process::ExitCode {
+    emberfield::run()
+}

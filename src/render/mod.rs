@@ -1,0 +1,177 @@
+//! Draws a scene's frame. [`Renderer::draw`] is the whole journey, and each pass has its own file.
+
+mod afterimage;
+mod compose;
+mod glow;
+mod patch;
+mod raster;
+mod simulation;
+mod splat;
+pub mod title;
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use self::afterimage::Trails;
+use self::glow::Glow;
+pub use self::patch::Patch;
+use self::raster::Raster;
+pub use self::simulation::{Simulation, Sink};
+use self::splat::Accumulator;
+use crate::gpu::{Bind, Commands, DrawPass, Format, Gpu, Image, ImageUse};
+use crate::layout::{self, Resolve};
+use crate::look::{Blending, Look, Path};
+use crate::math::{DESIGN_HEIGHT, PixelRect};
+
+/// Half floats: in eight bits, faint grains and slow fades round away.
+const LAYER_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+
+/// A scene, as the renderer sees it.
+pub trait Subject {
+    fn look(&self) -> Look;
+
+    /// The most particles that one frame simulates.
+    fn capacity(&self) -> usize;
+
+    /// Runs the simulation over every particle that may show.
+    fn simulate(&self, sink: &mut Sink) -> Result<()>;
+
+    /// Draws what stays sharp, over the particles.
+    fn draw_solids(&self, pass: &mut DrawPass) -> Result<()>;
+
+    /// Draws the light that solids give off, into the small image that becomes the glow.
+    fn draw_radiance(&self, _pass: &mut DrawPass) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The buffers and images of one frame size and path. Each is made when a frame first needs it.
+pub struct Renderer {
+    path: Path,
+    layer: Layer,
+    raster: Option<Raster>,
+    accumulator: Option<Accumulator>,
+    trails: Option<Trails>,
+    glow: Option<Glow>,
+    /// Bound where a shader has an input that its variant never reads.
+    blank: Option<Image>,
+}
+
+/// The pixel grid that particles are drawn on, which may be coarser than the frame.
+#[derive(Clone, Copy)]
+struct Layer {
+    size: UVec2,
+    /// Its pixels to a design pixel.
+    scale: f32,
+}
+
+/// Drawn grains, as the passes that read them bind them.
+#[derive(Clone, Copy)]
+struct Grains<'a> {
+    binds: [Bind<'a>; 2],
+    in_accumulator: bool,
+    variant: u32,
+    resolve: Resolve,
+}
+
+impl Renderer {
+    /// `particle_scale` is the particles' resolution as a share of the frame's.
+    pub fn new(frame: UVec2, particle_scale: f32, path: Path) -> Self {
+        let layer = Layer::new(frame, particle_scale);
+        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, blank: None }
+    }
+
+    /// Whether the compute path's accumulator fits this device.
+    pub fn can_splat(gpu: &Gpu, frame: UVec2, particle_scale: f32, look: &Look) -> bool {
+        Accumulator::bytes(Layer::new(frame, particle_scale).size, look) as u64 <= gpu.adapter.max_storage_buffer_bytes
+    }
+
+    pub fn path(&self) -> Path {
+        self.path
+    }
+
+    /// Makes the next frame start without trails.
+    pub fn forget_trails(&mut self) {
+        self.trails.iter_mut().for_each(Trails::forget);
+    }
+
+    /// Draws one frame, `elapsed` seconds after the last. Without an `output`, it only leaves its trails.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands,
+        subject: &dyn Subject,
+        look: &Look,
+        elapsed: f64,
+        output: Option<(&Image, &[Patch])>,
+    ) -> Result<()> {
+        let (gpu, layer) = (&commands.gpu().clone(), self.layer);
+        let blank = &*made(&mut self.blank, || commands.texture("blank", UVec2::ONE, LAYER_FORMAT, &[&[0; 8]]))?;
+        let mut grains = match self.path {
+            Path::Raster => {
+                self.raster.take_if(|raster| raster.capacity() < subject.capacity());
+                made(&mut self.raster, || Raster::new(gpu, layer, subject.capacity()))?.draw(commands, subject, look)?
+            }
+            Path::Compute => {
+                self.accumulator.take_if(|accumulator| !accumulator.suits(look));
+                made(&mut self.accumulator, || Accumulator::new(gpu, layer, look))?.draw(commands, subject, look)?
+            }
+        };
+        let resampled = output.is_some_and(|(output, _)| output.size != layer.size);
+        let mut glow = None;
+        if look.afterimage.0 > 0.0 || look.glow > 0.0 || resampled {
+            let trails = made(&mut self.trails, || Trails::new(gpu, layer))?;
+            let image = trails.draw(commands, grains, look, elapsed, blank)?;
+            grains = Grains::in_image(image, 0);
+            if look.glow > 0.0 && output.is_some() {
+                glow = Some(made(&mut self.glow, || Glow::new(gpu, layer))?.draw(commands, image, subject, look)?);
+            }
+        } else if let Some(trails) = &mut self.trails {
+            trails.forget();
+        }
+        let Some((output, patches)) = output else { return Ok(()) };
+        commands.pass(c"compose", |commands| {
+            commands.render(output, look.backdrop.colour, |pass| {
+                compose::draw(pass, grains, layer, glow.unwrap_or(blank), look)?;
+                subject.draw_solids(pass)?;
+                patches.iter().try_for_each(|patch| patch.draw(pass))
+            })
+        })
+    }
+}
+
+impl Layer {
+    fn new(frame: UVec2, share: f32) -> Self {
+        let height = (frame.y as f32 * share).round().max(1.0);
+        let width = (u64::from(frame.x) * height as u64).div_ceil(frame.y.into());
+        Self { size: UVec2::new(width as u32, height as u32), scale: height / DESIGN_HEIGHT }
+    }
+
+    fn image(self, gpu: &Rc<Gpu>, name: &str) -> Result<Image> {
+        Image::new(gpu, name, self.size, LAYER_FORMAT, ImageUse::Layer)
+    }
+
+    /// The pixels that a frame's grains and trails may touch.
+    fn touched(self, look: &Look) -> PixelRect {
+        // The smallest grain still reaches one pixel.
+        look.bounds.grown(1.0 / self.scale).pixels(self.scale, self.size)
+    }
+}
+
+impl<'a> Grains<'a> {
+    fn in_image(image: &'a Image, variant: u32) -> Self {
+        let binds = [Bind::Image(image), Bind::Unused];
+        Self { binds, in_accumulator: false, variant, resolve: bytemuck::Zeroable::zeroed() }
+    }
+}
+
+/// The variant bits that every shader which handles this look's sprites shares.
+fn sprite_variant(look: &Look) -> u32 {
+    layout::variant([(look.blending == Blending::Add, layout::ADDITIVE), (look.streaked, layout::STREAKED)])
+}
+
+fn made<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+    let value = slot.take().map_or_else(make, Ok)?;
+    Ok(slot.insert(value))
+}

@@ -1,0 +1,100 @@
+//! Reads TOML into assignments that remember their lines.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use toml::de::{DeTable, DeValue};
+
+use super::setting::{Assignment, Origin};
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// A settings file: its own assignments, then those of each `[[scene]]`.
+#[derive(Default)]
+pub struct Document {
+    pub settings: Vec<Assignment>,
+    pub scenes: Vec<SceneTable>,
+}
+
+pub struct SceneTable {
+    pub line: usize,
+    pub settings: Vec<Assignment>,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display();
+        let size = fs::metadata(path).with_context(|| format!("cannot read {name}"))?.len();
+        ensure!(size <= MAX_FILE_BYTES, "{name} is larger than 1 MiB, so it is not a settings file");
+        let text = fs::read_to_string(path).with_context(|| format!("cannot read {name} as UTF-8 text"))?;
+        Self::parse(&text, Some(path))
+    }
+
+    /// `path` is absent for what is built in.
+    pub fn parse(text: &str, path: Option<&Path>) -> Result<Self> {
+        let source = Source { text, path };
+        let table = DeTable::parse(text).map_err(|error| {
+            let line = source.line_of(error.span().map_or(0, |span| span.start));
+            let written = text.lines().nth(line - 1).unwrap_or_default().trim();
+            anyhow!("{}:{line}: {} in `{written}`", source.name(), error.message())
+        })?;
+        let mut document = Self::default();
+        for (key, value) in table.get_ref() {
+            match value.get_ref() {
+                DeValue::Array(tables) if key.get_ref() == "scene" => {
+                    for scene in tables {
+                        let line = source.line_of(scene.span().start);
+                        let DeValue::Table(table) = scene.get_ref() else {
+                            bail!("{}:{line}: start each scene with a line [[scene]]", source.name());
+                        };
+                        let settings = table.iter().map(|(key, value)| source.assignment(key, value.get_ref()));
+                        document.scenes.push(SceneTable { line, settings: settings.collect::<Result<_>>()? });
+                    }
+                }
+                other => document.settings.push(source.assignment(key, other)?),
+            }
+        }
+        Ok(document)
+    }
+}
+
+struct Source<'a> {
+    text: &'a str,
+    path: Option<&'a Path>,
+}
+
+impl Source<'_> {
+    fn name(&self) -> std::path::Display<'_> {
+        self.path.unwrap_or(Path::new("built-in settings")).display()
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn assignment(&self, key: &toml::Spanned<toml::de::DeString>, value: &DeValue) -> Result<Assignment> {
+        let line = self.line_of(key.span().start);
+        let origin = self.path.map_or(Origin::BuiltIn, |path| Origin::File { path: path.to_owned(), line });
+        let mut assignment = Assignment { name: key.get_ref().to_string(), values: Vec::new(), origin };
+        let values = match value {
+            DeValue::Array(items) => items.iter().map(|item| written(item.get_ref())).collect(),
+            single => written(single).map(|text| vec![text]),
+        };
+        assignment.values =
+            values.ok_or_else(|| assignment.error("the only tables are scenes, each headed [[scene]]"))?;
+        Ok(assignment)
+    }
+}
+
+/// A plain value, as it would be typed after a flag.
+fn written(value: &DeValue) -> Option<String> {
+    match value {
+        DeValue::String(text) => Some(text.to_string()),
+        DeValue::Integer(number) => Some(number.to_string()),
+        DeValue::Float(number) => Some(number.to_string()),
+        DeValue::Boolean(switch) => Some(switch.to_string()),
+        DeValue::Datetime(date) => Some(date.to_string()),
+        DeValue::Array(_) | DeValue::Table(_) => None,
+    }
+}

@@ -1,0 +1,31 @@
+//! A gallery's settings.
+
+use std::path::PathBuf;
+
+use glam::DVec2;
+
+use super::setting::settings;
+use super::title::MAX_PARTICLES;
+
+settings! {
+    pub struct GallerySettings {
+        /// A folder of photos, searched with its subfolders; by default, the built-in ones.
+        photos: Option<PathBuf> = "auto", "DIR";
+        /// Starts settled at this zoom, with no opening flight: 0 is far, and photos show from 0.7.
+        zoom: Option<f32> = "auto", "Z", 0.0..=1.0;
+        /// Starts settled over this point of the terrain, with no opening flight.
+        at: Option<DVec2> = "auto", "X,Z", -1e9..=1e9;
+        /// Starts with this photo's detail view open.
+        open: Option<String> = "none", "FILE_NAME";
+        /// Under 1, the scene dims and thins.
+        integrity: f32 = "1", "SHARE", 0.0..=1.0;
+        /// Plays recorded input.
+        replay: Option<PathBuf> = "none";
+        /// About how many grains of terrain to simulate at most, whatever the profile.
+        particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
+        /// How long it plays; by default, until it is closed, or 10 seconds in a file.
+        duration: Option<f64> = "auto", "SECONDS", 0.01..=1e8;
+        /// Picks another arrangement of the photos.
+        seed: u64 = "0";
+    }
+}

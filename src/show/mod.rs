@@ -1,0 +1,153 @@
+//! What to play and how: settings from presets, files and flags, in that order.
+
+mod file;
+mod gallery;
+mod profile;
+mod setting;
+mod title;
+mod value;
+
+use std::path::Path as FilePath;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::UVec2;
+
+use self::file::Document;
+pub use self::gallery::GallerySettings;
+pub use self::profile::Profile;
+use self::setting::settings;
+pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
+pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Preset, Sampling, SweepFrom, TitleSettings};
+use self::value::choices;
+pub use self::value::{MAX_FRAME_SIDE, NameOrFile};
+use crate::encode::FrameRate;
+use crate::look::Path;
+
+choices!(Path);
+
+settings! {
+    /// What all scenes of a show share.
+    pub struct StageSettings {
+        /// How much to draw: ultra, desktop, mobile, mobile-low, or a profile file.
+        profile: NameOrFile = "desktop";
+        /// The frame's size; by default, the profile's.
+        size: Option<UVec2> = "auto";
+        /// The frame rate, such as 60, 29.97 or 30000/1001; by default, the profile's.
+        fps: Option<FrameRate> = "auto";
+        /// How particles are drawn; auto picks the faster way.
+        path: Option<Path> = "auto";
+        /// The Vulkan device, as `emberfield devices` lists it; by default, a real GPU if there is one.
+        device: Option<String> = "auto", "INDEX|NAME";
+        /// Turns on Vulkan validation, synchronisation included, and fails on any message.
+        validate: bool = "false";
+        /// Fills the monitor.
+        fullscreen: bool = "false";
+        /// Whether a window starts the show again at its end, or closes; by default, all but a lone gallery loop.
+        r#loop: Option<bool> = "auto";
+        /// The monitor, as `emberfield devices` lists it.
+        monitor: Option<String> = "auto", "INDEX|NAME";
+    }
+}
+
+/// One scene of a show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SceneSettings {
+    Title(Box<TitleSettings>),
+    Gallery(GallerySettings),
+    /// A benchmark: grains in mid-flight, white or in random colours.
+    Dust {
+        particles: usize,
+        coloured: bool,
+        seed: u64,
+    },
+    /// A benchmark: a square of terrain with one grain a cell.
+    Terrain {
+        cells: usize,
+    },
+}
+
+/// Scenes in order, with every setting resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Show {
+    pub stage: StageSettings,
+    pub profile: Profile,
+    pub scenes: Vec<SceneSettings>,
+}
+
+impl Show {
+    /// The stage that `given` describes, with no scenes yet, and the assignments that are not about the stage.
+    pub fn staged(given: impl IntoIterator<Item = Assignment>) -> Result<(Self, Vec<Assignment>)> {
+        let (shared, rest): (Vec<_>, _) = given.into_iter().partition(|given| StageSettings::has(&given.name));
+        let stage = StageSettings::with(&shared)?;
+        let profile = Profile::load(&stage.profile).map_err(|error| {
+            match (&stage.profile, shared.iter().rfind(|given| given.name == "profile")) {
+                (NameOrFile::Name(_), Some(given)) => given.error(error),
+                _ => error,
+            }
+        })?;
+        Ok((Self { stage, profile, scenes: Vec::new() }, rest))
+    }
+
+    /// One title or gallery, from a file of its settings, if any, and from flags.
+    pub fn single(kind: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+        let mut document = file.map(Document::read).transpose()?.unwrap_or_default();
+        if let (Some(file), Some(_)) = (file, document.scenes.first()) {
+            bail!("{0} is a show, with scenes: run emberfield play {0}", file.display());
+        }
+        document.settings.extend_from_slice(flags);
+        let (mut show, rest) = Self::staged(document.settings)?;
+        show.scenes.push(SceneSettings::resolve(&Assignment::flag("kind", kind), &rest)?);
+        Ok(show)
+    }
+
+    /// A show file, or the built-in demo. Flags that are not about the stage apply to every scene.
+    pub fn read(file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+        let document = match file {
+            Some(path) => Document::read(path)?,
+            None => Document::parse(include_str!("../../assets/demo.toml"), None)?,
+        };
+        let name = file.unwrap_or("the demo".as_ref()).display();
+        ensure!(!document.scenes.is_empty(), "{name} has no scenes: start each with a line [[scene]]");
+        StageSettings::with(&document.settings)?;
+        let (mut show, for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
+        for mut scene in document.scenes {
+            let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
+            let kind = kind
+                .with_context(|| format!("{name}:{}: the scene needs kind = \"title\" or \"gallery\"", scene.line))?;
+            scene.settings.extend_from_slice(&for_all);
+            show.scenes.push(SceneSettings::resolve(&kind, &scene.settings)?);
+        }
+        Ok(show)
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.stage.size.unwrap_or(self.profile.size)
+    }
+
+    pub fn fps(&self) -> FrameRate {
+        self.stage.fps.unwrap_or(self.profile.fps)
+    }
+
+    /// None leaves the choice to the engine.
+    pub fn path(&self) -> Option<Path> {
+        self.stage.path.or(self.profile.path)
+    }
+
+    /// Whether any scene lets what is behind it show through.
+    pub fn is_transparent(&self) -> bool {
+        self.scenes
+            .iter()
+            .any(|scene| matches!(scene, SceneSettings::Title(title) if title.background_colour().is_none()))
+    }
+}
+
+impl SceneSettings {
+    fn resolve(kind: &Assignment, given: &[Assignment]) -> Result<Self> {
+        match kind.values.concat().to_lowercase().as_str() {
+            "title" => Ok(Self::Title(Box::new(TitleSettings::resolve(given)?))),
+            "gallery" => Ok(Self::Gallery(GallerySettings::with(given)?)),
+            other => Err(kind
+                .error(format!("'{other}' is neither title nor gallery{}", suggestion(other, ["title", "gallery"])))),
+        }
+    }
+}

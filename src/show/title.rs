@@ -1,0 +1,249 @@
+//! A title's settings, presets and palettes.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::{DVec2, Vec3};
+use strum::{Display, EnumString, VariantNames};
+
+use super::file::Document;
+use super::setting::{Assignment, Settings, settings};
+use super::value::{Background, Gradient, NameOrFile, choices};
+use crate::look::Blending;
+use crate::math::{Curve, colour};
+use crate::text::{Align, Typography};
+
+settings! {
+    /// The defaults here are the `dots` preset's; every other preset changes some of them.
+    pub struct TitleSettings {
+        /// The words; a line break starts a new line.
+        text: String = "";
+        /// A logo in place of the text: an SVG file or a picture.
+        image: Option<PathBuf> = "none";
+        /// A further text that the one before flows into; may be repeated.
+        then: Vec<String> = "";
+        /// A finished look, which other settings adjust.
+        preset: Preset = "drift";
+        /// A font file, or the family of an installed font.
+        font: Option<NameOrFile> = "auto", "FILE|FAMILY";
+        /// The size of the type, or the height of a logo; it shrinks to fit the safe area.
+        font_size: Option<f32> = "auto", "PX", 4.0..=2000.0;
+        /// 400 is regular and 700 bold.
+        font_weight: u32 = "700", "N", 1.0..=1000.0;
+        /// A tag such as ja or zh-TW, which picks the forms of Chinese characters.
+        language: Option<String> = "auto", "TAG";
+        /// How lines line up.
+        align: Align = "centre";
+        /// Space added between letters.
+        tracking: f32 = "0", "EM", -1.0..=10.0;
+        /// From one baseline to the next.
+        line_height: f32 = "1.2", "EM", 0.1..=10.0;
+        /// The centre of the text, as shares of the frame from its top left.
+        position: DVec2 = "0.5,0.5", "X,Y", 0.0..=1.0;
+        /// A colour and a background that go together.
+        palette: Palette = "white";
+        /// The colour of the text, or several for a gradient across it.
+        color: Option<Gradient> = "auto";
+        /// The direction of that gradient: 0 runs right and 90 up.
+        gradient_angle: f32 = "0", "DEGREES", -360.0..=360.0;
+        /// Paints logos and emoji in the text's colour.
+        recolor: bool = "false";
+        /// Colours that a grain passes through as it ages.
+        life_color: Option<Gradient> = "none";
+        /// How long before the front the letters heat up to the first life colour.
+        scorch: f32 = "0", "SECONDS", 0.0..=10.0;
+        /// What lies behind the title.
+        background: Option<Background> = "auto";
+        /// How the background moves; it never takes the contrast under 70% of its first value.
+        background_motion: BackgroundMotion = "none";
+        /// Whether grains cover each other or add up as light.
+        blend: Blending = "over";
+        /// Shows solid letters until the front reaches them, in place of resting grains.
+        crisp: bool = "false";
+        /// Where grains are placed.
+        sampling: Sampling = "grid";
+        /// The distance between grains; it widens until they fit the profile, and grains grow with it.
+        sample_step: f32 = "3", "PX", 0.05..=100.0;
+        /// How many grains to aim for, whatever the step and the profile.
+        particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
+        /// The diameter of the smallest grain.
+        grain_min: f32 = "2", "PX", 0.05..=100.0;
+        /// The diameter of the largest grain.
+        grain_max: f32 = "6", "PX", 0.05..=100.0;
+        /// Above 1, large grains are rarer than small ones.
+        grain_bias: f32 = "1", "N", 0.1..=20.0;
+        /// How opaque a grain is at birth.
+        opacity: f32 = "1", "SHARE", 0.0..=1.0;
+        /// How deeply grains glint in flight.
+        twinkle: f32 = "0", "SHARE", 0.0..=1.0;
+        /// Which way grains set off.
+        field: Field = "mixed";
+        /// Where the wind blows: 0 is right and 90 up; by default, the way the text reads.
+        direction: Option<f32> = "auto", "DEGREES", -360.0..=360.0;
+        /// How fast grains disperse.
+        speed: f32 = "120", "PX/S", 0.0..=5000.0;
+        /// The share of noise in the mixed field.
+        noise: f32 = "0.3", "SHARE", 0.0..=5.0;
+        /// How much speeds differ from grain to grain.
+        scatter: f32 = "0", "SHARE", 0.0..=1.0;
+        /// The top speed of the eddies that curl grains' paths.
+        swirl: f32 = "0", "PX/S", 0.0..=5000.0;
+        /// About how wide an eddy is.
+        swirl_size: f32 = "200", "PX", 10.0..=5000.0;
+        /// Pulls grains down, or lifts them if negative.
+        gravity: f32 = "0", "PX/S²", -5000.0..=5000.0;
+        /// Where the crumbling starts; the tail is the end of the text as it is read.
+        sweep_from: SweepFrom = "tail";
+        /// How far noise bends the front, as a share of the way that it travels.
+        bend: f32 = "0.05", "SHARE", 0.0..=1.0;
+        /// How ragged the front is, as a share of the sweep.
+        crumble: f32 = "0", "SHARE", 0.0..=1.0;
+        /// Takes one whole letter after another.
+        by_letter: bool = "false";
+        /// How the front's start time grows with distance.
+        sweep_curve: Curve = "quad-in-out";
+        /// How a grain covers its distance.
+        position_curve: Curve = "quad-out";
+        /// How a grain shrinks.
+        size_curve: Curve = "linear";
+        /// How a grain fades.
+        alpha_curve: Curve = "cubic-in";
+        /// Starts with the grains gathering into the text.
+        assemble: bool = "false";
+        /// Ends with the text blowing away; if false, it stays.
+        dissolve: bool = "true";
+        /// How long a text stands still.
+        hold: f32 = "0.8", "SECONDS", 0.0..=600.0;
+        /// How long the front takes to cross the text.
+        sweep: f32 = "1.2", "SECONDS", 0.0..=600.0;
+        /// How long the largest grain lives; smaller ones go sooner.
+        lifetime: f32 = "1.5", "SECONDS", 0.01..=600.0;
+        /// The empty time at the end.
+        blank: f32 = "0.5", "SECONDS", 0.0..=600.0;
+        /// Stretches the whole timeline to this length; grains travel just as far.
+        duration: Option<f64> = "auto", "SECONDS", 0.01..=86_400.0;
+        /// How much of a trail is left after a sixtieth of a second.
+        afterimage: f32 = "0", "SHARE", 0.0..=0.99;
+        /// The strength of the halo around letters and grains.
+        glow: f32 = "0", "N", 0.0..=10.0;
+        /// Motion blur: 180 is a film camera's, and 0 none.
+        shutter: f32 = "0", "DEGREES", 0.0..=1440.0;
+        /// Picks another arrangement of the same look.
+        seed: u64 = "0";
+    }
+}
+
+/// The most particles in a scene.
+pub const MAX_PARTICLES: usize = 100_000_000;
+
+macro_rules! named {
+    ($($(#[$meta:meta])* $name:ident { $($variants:tt)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum $name { $($variants)* }
+        choices!($name);
+    )*};
+}
+
+named! {
+    Preset { Drift, Dots, Burst, Smoke, Embers, Sand, Neon }
+    Palette { White, Yellow, Cyan, Pink }
+    BackgroundMotion { None, Breathe, HueShift, Noise }
+    /// How points are spread over the ink.
+    Sampling {
+        /// A square grid, wherever the coverage is above one half.
+        Grid,
+        /// Even steps along the contours.
+        Outline,
+        /// An even scatter as dense as the grid, kept inside and weighted by a distance field.
+        Sdf,
+    }
+    Field { Mixed, Directional, Radial, Noise }
+    SweepFrom { Tail, Head, Top, Bottom, #[strum(to_string = "centre", serialize = "center")] Centre, All }
+}
+choices!(Align, Blending, Curve);
+
+impl Preset {
+    fn toml(self) -> &'static str {
+        match self {
+            Self::Dots => "",
+            Self::Drift => include_str!("../../assets/presets/drift.toml"),
+            Self::Burst => include_str!("../../assets/presets/burst.toml"),
+            Self::Smoke => include_str!("../../assets/presets/smoke.toml"),
+            Self::Embers => include_str!("../../assets/presets/embers.toml"),
+            Self::Sand => include_str!("../../assets/presets/sand.toml"),
+            Self::Neon => include_str!("../../assets/presets/neon.toml"),
+        }
+    }
+}
+
+impl Palette {
+    /// The text's colour and the background's.
+    pub fn colours(self) -> [Vec3; 2] {
+        let hex = match self {
+            Self::White => [0xFFFFFF, 0x1E1B4B],
+            Self::Yellow => [0xFDE047, 0x1E1B4B],
+            Self::Cyan => [0x22D3EE, 0x0F172A],
+            Self::Pink => [0xF472B6, 0x0C0A1A],
+        };
+        hex.map(colour::from_hex)
+    }
+}
+
+impl TitleSettings {
+    /// The chosen preset, adjusted by `given` in order.
+    pub fn resolve(given: &[Assignment]) -> Result<Self> {
+        let mut settings = Self::with(&Document::parse(Self::with(given)?.preset.toml(), None)?.settings)?;
+        let last = |name: &str| given.iter().rfind(|assignment| assignment.name == name);
+        if last("palette").is_some() {
+            (settings.color, settings.background) = (None, None);
+        }
+        settings.apply(given)?;
+        // One end of the range may be moved past the preset's other end.
+        match (last("grain-min"), last("grain-max")) {
+            (Some(least), Some(_)) if settings.grain_min > settings.grain_max => {
+                return Err(
+                    least.error(format!("{} is more than grain-max, {}", settings.grain_min, settings.grain_max))
+                );
+            }
+            (Some(_), None) => settings.grain_max = settings.grain_max.max(settings.grain_min),
+            _ => settings.grain_min = settings.grain_min.min(settings.grain_max),
+        }
+        // A flag for one beats a file's setting of the other.
+        let place = |name: &str| given.iter().rposition(|assignment| assignment.name == name);
+        if let (Some(text), Some(image)) = (last("text"), last("image")) {
+            if std::mem::discriminant(&text.origin) == std::mem::discriminant(&image.origin) {
+                return Err(
+                    image.error("a logo takes the place of the text: give one, and any text to follow as `then`")
+                );
+            }
+            settings.image.take_if(|_| place("text") > place("image"));
+        }
+        Ok(settings)
+    }
+
+    pub fn colours(&self) -> Vec<Vec3> {
+        self.color.as_ref().map_or_else(|| vec![self.palette.colours()[0]], |gradient| gradient.0.clone())
+    }
+
+    /// None where it is transparent.
+    pub fn background_colour(&self) -> Option<Vec3> {
+        match self.background {
+            None => Some(self.palette.colours()[1]),
+            Some(Background::Colour(colour)) => Some(colour),
+            Some(Background::Transparent) => None,
+        }
+    }
+
+    pub fn typography(&self) -> Typography {
+        Typography {
+            font: self.font.as_ref().map(NameOrFile::to_string),
+            weight: self.font_weight as u16,
+            language: self.language.clone(),
+            align: self.align,
+            tracking_em: self.tracking,
+            line_height_em: self.line_height,
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The kinds of value that settings have, and how each is written.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use glam::{UVec2, Vec3};
+use strum::VariantNames;
+
+use super::setting::suggestion;
+use crate::encode::FrameRate;
+
+/// The longest side of a frame. Instances hold coordinates up to half as much again.
+pub const MAX_FRAME_SIDE: u32 = 8192;
+const MIN_FRAME_SIDE: u32 = 16;
+const MAX_GRADIENT_STOPS: usize = 16;
+
+pub trait Value: Sized {
+    const UNIT: &'static str = "VALUE";
+    const CHOICES: &'static [&'static str] = &[];
+    const IS_SWITCH: bool = false;
+    const REPEATS: bool = false;
+
+    /// Relative paths start at `folder`.
+    fn parse(text: &str, folder: &Path) -> Result<Self, String>;
+
+    /// Reads a repeated flag or an array.
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        match texts {
+            [text] => Self::parse(text, folder),
+            _ => Err(format!("it takes one value, not {}", texts.len())),
+        }
+    }
+
+    /// What the setting's range applies to.
+    fn number(&self) -> Option<f64> {
+        None
+    }
+}
+
+pub fn default_of<V: Value>(text: &str) -> V {
+    V::parse(text, Path::new("")).expect("a test parses every default")
+}
+
+impl<V: Value> Value for Option<V> {
+    const UNIT: &'static str = V::UNIT;
+    const CHOICES: &'static [&'static str] = V::CHOICES;
+    const IS_SWITCH: bool = V::IS_SWITCH;
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, String> {
+        Self::parse_all(&[text.to_owned()], folder)
+    }
+
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        if texts == ["auto"] || texts == ["none"] { Ok(None) } else { V::parse_all(texts, folder).map(Some) }
+    }
+
+    fn number(&self) -> Option<f64> {
+        self.as_ref()?.number()
+    }
+}
+
+impl Value for bool {
+    const UNIT: &'static str = "BOOL";
+    const IS_SWITCH: bool = true;
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        text.to_lowercase().parse().map_err(|_| format!("'{text}' is neither true nor false"))
+    }
+}
+
+macro_rules! numbers {
+    ($description:literal: $($kind:ty),*) => {$(
+        impl Value for $kind {
+            const UNIT: &'static str = "N";
+
+            fn parse(text: &str, _: &Path) -> Result<Self, String> {
+                text.trim().replace('_', "").parse().map_err(|_| format!("'{text}' is not {}", $description))
+            }
+
+            fn number(&self) -> Option<f64> {
+                // Through its digits, so that an f32 of 0.95 is inside a range that ends at 0.95.
+                self.to_string().parse().ok()
+            }
+        }
+    )*};
+}
+numbers!("a number such as 1.5": f32, f64);
+numbers!("a whole number, 0 or more, in plain digits": u32, u64, usize);
+
+impl Value for String {
+    const UNIT: &'static str = "TEXT";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        Ok(text.to_owned())
+    }
+}
+
+/// Texts, from a repeated flag or an array.
+impl Value for Vec<String> {
+    const REPEATS: bool = true;
+    const UNIT: &'static str = "TEXT";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        Ok(Vec::from_iter((!text.is_empty()).then(|| text.to_owned())))
+    }
+
+    fn parse_all(texts: &[String], _: &Path) -> Result<Self, String> {
+        Ok(texts.to_vec())
+    }
+}
+
+impl Value for PathBuf {
+    const UNIT: &'static str = "FILE";
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, String> {
+        if text.is_empty() { Err("the path is empty".into()) } else { Ok(folder.join(text)) }
+    }
+}
+
+/// A name, or a path if it has a folder or an extension.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NameOrFile {
+    Name(String),
+    File(PathBuf),
+}
+
+impl std::fmt::Display for NameOrFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Name(name) => name.fmt(formatter),
+            Self::File(path) => path.display().fmt(formatter),
+        }
+    }
+}
+
+impl Value for NameOrFile {
+    const UNIT: &'static str = "NAME|FILE";
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, String> {
+        let path = folder.join(text);
+        let has_extension =
+            path.extension().is_some_and(|end| end.len() <= 5 && !end.to_string_lossy().starts_with(char::is_numeric));
+        let is_path = text.contains(std::path::is_separator) || has_extension;
+        Ok(if is_path { Self::File(path) } else { Self::Name(text.to_owned()) })
+    }
+}
+
+impl Value for FrameRate {
+    const UNIT: &'static str = "RATE";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        text.parse().map_err(|error| format!("{error:#}"))
+    }
+}
+
+/// A frame's size.
+impl Value for UVec2 {
+    const UNIT: &'static str = "WxH";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        let size =
+            pair(text, &['x', 'X', '×', ',']).ok_or_else(|| format!("'{text}' is not a size such as 1920x1080"))?;
+        if size.iter().all(|side: &u64| (MIN_FRAME_SIDE.into()..=MAX_FRAME_SIDE.into()).contains(side)) {
+            Ok(Self::from_array(size.map(|side| side as u32)))
+        } else {
+            Err(format!("{text} is out of range: each side is {MIN_FRAME_SIDE} to {MAX_FRAME_SIDE} pixels"))
+        }
+    }
+
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        Self::parse(&texts.join("x"), folder)
+    }
+}
+
+impl Value for glam::DVec2 {
+    const UNIT: &'static str = "X,Y";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        let point = pair(text, &[',']).map(Self::from_array).filter(|point| point.is_finite());
+        point.ok_or_else(|| format!("'{text}' is not two numbers such as 0.5,0.25"))
+    }
+
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        Self::parse(&texts.join(","), folder)
+    }
+
+    fn number(&self) -> Option<f64> {
+        Some(if self.min_element() < 0.0 { self.min_element().min(-self.max_element()) } else { self.max_element() })
+    }
+}
+
+fn pair<T: FromStr>(text: &str, separators: &[char]) -> Option<[T; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+/// One colour, or evenly spaced stops.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gradient(pub Vec<Vec3>);
+
+impl Value for Gradient {
+    const UNIT: &'static str = "COLOR,...";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        // Commas inside rgb(...) belong to the colour.
+        let mut depth = 0;
+        let stops = text.split(|character| {
+            depth += i32::from(character == '(') - i32::from(character == ')');
+            character == ',' && depth == 0
+        });
+        let stops = stops.map(opaque_colour).collect::<Result<Vec<_>, _>>()?;
+        if stops.len() > MAX_GRADIENT_STOPS {
+            return Err(format!("{} colours are too many: use at most {MAX_GRADIENT_STOPS}", stops.len()));
+        }
+        Ok(Self(stops))
+    }
+
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        Self::parse(&texts.join(","), folder)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Colour(Vec3),
+    Transparent,
+}
+
+impl Value for Background {
+    const UNIT: &'static str = "COLOR|transparent";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("transparent") {
+            Ok(Self::Transparent)
+        } else {
+            opaque_colour(text).map(Self::Colour)
+        }
+    }
+}
+
+fn opaque_colour(text: &str) -> Result<Vec3, String> {
+    match csscolorparser::parse(text).map(|colour| colour.clamp().to_rgba8()) {
+        Ok([red, green, blue, u8::MAX]) => Ok(crate::math::colour::from_bytes([red, green, blue])),
+        Ok(_) => Err(format!("'{text}' is partly transparent: use an opaque colour")),
+        Err(_) => {
+            Err(format!("'{text}' is not a colour: write it as \"#22D3EE\", rgb(34, 211, 238) or a name such as gold"))
+        }
+    }
+}
+
+pub(super) fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, String> {
+    text.trim()
+        .to_lowercase()
+        .parse()
+        .map_err(|_| format!("'{text}' is not one of {}{}", T::VARIANTS.join(", "), suggestion(text, T::VARIANTS)))
+}
+
+/// Makes a [`Value`] of enums that derive strum's `EnumString` and `VariantNames`.
+macro_rules! choices {
+    ($($kind:ty),*) => {$(
+        impl $crate::show::value::Value for $kind {
+            const UNIT: &'static str = "NAME";
+            const CHOICES: &'static [&'static str] = <$kind as strum::VariantNames>::VARIANTS;
+
+            fn parse(text: &str, _: &std::path::Path) -> Result<Self, String> {
+                $crate::show::value::choice(text)
+            }
+        }
+    )*};
+}
+pub(super) use choices;

@@ -1,0 +1,176 @@
+//! Acts: a figure's grains gathering, flowing into the next figure, or blowing away.
+
+use std::f32::consts::PI;
+
+use glam::{FloatExt, Vec2, Vec4};
+use rayon::prelude::*;
+
+use super::field::Velocities;
+use super::figure::Figure;
+use super::front::Front;
+use super::pairing::pair_up;
+use super::sample::Sample;
+use super::timeline::Timeline;
+use crate::cloud::{Cloud, Grain, over_life};
+use crate::layout::{self, Landing, Motion};
+use crate::math::packing::{pack_unorm_2x16, pack_unorm_4x8};
+use crate::math::{Curve, NoiseTile, Random, Rect, colour};
+use crate::show::TitleSettings;
+
+/// How fast the eddies travel upwards, in their own widths a second.
+const EDDY_DRIFT: f32 = 0.35;
+
+/// A cloud, and its place on the title's clock.
+pub struct Act {
+    pub cloud: Cloud,
+    /// When it takes the stage.
+    pub start: f32,
+    /// For an act that plays backwards, when its own time reaches zero.
+    pub rewinds_to: Option<f32>,
+}
+
+impl Act {
+    /// The cloud's time.
+    pub fn time(&self, clock: f32) -> f32 {
+        self.rewinds_to.map_or(clock, |end| end - clock)
+    }
+
+    pub fn bounds_during(&self, from: f32, to: f32) -> Rect {
+        let (from, to) = (self.time(from), self.time(to));
+        self.cloud.bounds_during(from.min(to), from.max(to))
+    }
+}
+
+/// A figure with its grains' places.
+pub struct Cast<'a> {
+    pub figure: &'a Figure<'a>,
+    pub front: Front<'a>,
+    pub samples: Vec<Sample>,
+}
+
+/// What all acts of a title share.
+pub struct Direction<'a> {
+    pub settings: &'a TitleSettings,
+    pub noise: &'a NoiseTile,
+    pub timeline: Timeline,
+    /// The least and greatest diameter of a grain.
+    pub sizes: Vec2,
+    /// How long the shutter is open, on the title's clock.
+    pub shutter: f32,
+}
+
+impl Direction<'_> {
+    pub fn assembly(&self, cast: &Cast) -> Act {
+        Act { cloud: self.dispersal(cast, 0.0), start: 0.0, rewinds_to: Some(self.timeline.flight()) }
+    }
+
+    pub fn dissolve(&self, cast: &Cast, text: usize) -> Act {
+        // A text that stays still needs its resting grains, so their flight is put past the end.
+        let first_birth = self.timeline.crumbles(text, 0.0).unwrap_or(f32::MAX / 2.0);
+        Act { cloud: self.dispersal(cast, first_birth), start: self.timeline.formed(text), rewinds_to: None }
+    }
+
+    pub fn morph(&self, from: &Cast, to: &Cast, text: usize) -> Act {
+        let Timeline { hold, sweep, lifetime, .. } = self.timeline;
+        // The smaller figure's grains are used more than once, so that both figures are whole.
+        let count = from.samples.len().max(to.samples.len());
+        let grains_of = |cast: &Cast| {
+            let repeated = (0..count).into_par_iter().map(|index| index * cast.samples.len() / count);
+            repeated.map(|index| self.grain(cast, index).0).collect::<Vec<_>>()
+        };
+        let (mut leaving, mut arriving) = (grains_of(from), grains_of(to));
+        pair_up(&mut leaving, &mut arriving, &|grain| grain.origin);
+
+        let start = self.timeline.formed(text);
+        let in_flight = |t: f32| (PI * t).sin();
+        let motion = Motion {
+            lives: Vec2::new(lifetime / 4.0, lifetime + sweep),
+            longest_travel: from.figure.bounds.union(to.figure.bounds).grown(2.0).size().max_element(),
+            gravity: Vec2::ZERO,
+            // The swirl is let go of on the way, so that every grain lands exactly.
+            curves: over_life(|t| {
+                let progress = Curve::Smoothstep.at(t);
+                Vec4::new(progress, 1.0 - 0.25 * in_flight(t), 1.0, 1.0 - progress)
+            }),
+            tints: over_life(|t| self.tint(0.5 * in_flight(t))),
+            ..self.motion(from.figure, start + hold)
+        };
+        let pairs = leaving.par_iter().zip(&arriving).map(|(left, arrived)| {
+            let life = lifetime + sweep * (arrived.birth - left.birth);
+            let life = f32::inverse_lerp(motion.lives.x, motion.lives.y, life);
+            let landing = Landing {
+                life_and_rank: pack_unorm_2x16(Vec2::new(life, arrived.rank)),
+                colour: pack_unorm_4x8(arrived.colour),
+            };
+            (Grain { travel: arrived.origin - left.origin, ..*left }.pack(&motion), landing)
+        });
+        Act { cloud: Cloud::landing(pairs.collect(), motion, self.variant()), start, rewinds_to: None }
+    }
+
+    fn dispersal(&self, cast: &Cast, first_birth: f32) -> Cloud {
+        let velocities = Velocities::new(cast.figure, self.settings, self.noise);
+        let longest_travel = (velocities.limit() * self.timeline.lifetime).max(1.0);
+        let motion = Motion { longest_travel, ..self.motion(cast.figure, first_birth) };
+        let particles = (0..cast.samples.len()).into_par_iter().map(|index| {
+            let (grain, mut random) = self.grain(cast, index);
+            let life = motion.lives.x.lerp(motion.lives.y, grain.rank);
+            Grain { travel: velocities.at(grain.origin, &mut random) * life, ..grain }.pack(&motion)
+        });
+        Cloud::new(particles.collect(), motion, self.variant())
+    }
+
+    /// A grain at rest, and the random numbers that are left for it.
+    fn grain(&self, cast: &Cast, index: usize) -> (Grain, Random) {
+        let Sample { position, weight } = cast.samples[index];
+        let mut random = Random::new(self.settings.seed, index as u64);
+        let (origin, pixel) = (cast.figure.place(position), cast.figure.ink.pixel_near(position));
+        let chance = random.unit();
+        let rank = weight.map_or(chance, |depth| depth.sqrt().lerp(chance, 0.3)).powf(self.settings.grain_bias);
+        // Inside a logo, partial coverage is translucency; on a letter's edge it is only anti-aliasing.
+        let alpha = if pixel.colour.is_some() { f32::from(pixel.coverage) / 255.0 } else { 1.0 };
+        let colour = cast.figure.colour(pixel, origin).extend(alpha);
+        (Grain { origin, travel: Vec2::ZERO, birth: cast.front.turn(origin, pixel.letter), rank, colour }, random)
+    }
+
+    fn motion(&self, figure: &Figure, first_birth: f32) -> Motion {
+        let settings = self.settings;
+        let remaining = |curve: Curve, t: f32| if t < 1.0 { (1.0 - curve.at(t)).max(0.0) } else { 0.0 };
+        Motion {
+            births: first_birth + Vec2::new(0.0, settings.sweep),
+            lives: Vec2::new(settings.grain_min / settings.grain_max, 1.0) * settings.lifetime,
+            sizes: self.sizes,
+            gravity: Vec2::Y * settings.gravity,
+            shutter: self.shutter,
+            swirl_speed: settings.swirl,
+            flow_size: settings.swirl_size * NoiseTile::FEATURES,
+            flow_drift: EDDY_DRIFT / NoiseTile::FEATURES,
+            twinkle: settings.twinkle,
+            opacity: settings.opacity,
+            curves: over_life(|t| {
+                let (size, alpha) = (remaining(settings.size_curve, t), remaining(settings.alpha_curve, t));
+                Vec4::new(settings.position_curve.at(t), size, alpha, 1.0)
+            }),
+            tints: over_life(|t| self.tint(t)),
+            ..Motion::still(figure.bounds.grown(1.0))
+        }
+    }
+
+    /// The premultiplied colour that lies over a grain's own at this age.
+    fn tint(&self, age: f32) -> Vec4 {
+        let Some(gradient) = &self.settings.life_color else { return Vec4::ZERO };
+        // A grain from a scorched letter is born in the first colour; any other starts in its own.
+        let own = (self.settings.scorch == 0.0 || !self.settings.crisp).then_some(Vec4::ZERO);
+        let stops: Vec<_> = own.into_iter().chain(gradient.0.iter().map(|stop| stop.extend(1.0))).collect();
+        colour::along(&stops, age)
+    }
+
+    fn variant(&self) -> u32 {
+        let settings = self.settings;
+        layout::variant([
+            (!settings.crisp, layout::RESTING),
+            (settings.swirl > 0.0, layout::SWIRLING),
+            (settings.twinkle > 0.0, layout::TWINKLING),
+            (settings.life_color.is_some(), layout::TINTED_BY_AGE),
+        ])
+    }
+}

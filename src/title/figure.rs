@@ -1,0 +1,85 @@
+//! One text or logo, placed in the frame and drawn at design size.
+
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+
+use crate::math::{Rect, colour};
+use crate::show::TitleSettings;
+use crate::text::{Artwork, Ink, InkPixel};
+
+/// The share of the frame that ink stays inside.
+const SAFE_AREA: f32 = 0.9;
+/// The share of the frame that ink fills where no size is given, which leaves room for the grains to fly.
+const COMFORTABLE_AREA: Vec2 = Vec2::new(0.68, 0.46);
+/// In a frame that is taller than wide, width is too scarce to spare as much.
+const COMFORTABLE_PORTRAIT_WIDTH: f32 = 0.8;
+const LARGEST_AUTOMATIC_TYPE: f32 = 280.0;
+
+pub struct Figure<'a> {
+    pub artwork: &'a Artwork,
+    /// Design pixels to one of the artwork's units.
+    pub scale: f32,
+    /// Tight around the ink, in design pixels.
+    pub bounds: Rect,
+    /// One pixel to a design pixel, whatever the frame, so that every frame size has the same grains.
+    pub ink: Ink,
+    colours: Vec<Vec3>,
+    /// A point's dot product with this, from the centre, is its place in the gradient less one half.
+    gradient_axis: Vec2,
+    recolours: bool,
+}
+
+impl<'a> Figure<'a> {
+    /// `frame` is in design pixels.
+    pub fn new(artwork: &'a Artwork, scale: f32, settings: &TitleSettings, frame: Vec2) -> Result<Self> {
+        let size = artwork.ink_size() * scale;
+        let slack = ((frame * SAFE_AREA - size) / 2.0).max(Vec2::ZERO);
+        let centre = frame / 2.0 + (frame * (settings.position.as_vec2() - 0.5)).clamp(-slack, slack);
+        let direction = heading(settings.gradient_angle);
+        Ok(Self {
+            artwork,
+            scale,
+            bounds: Rect::around(centre, size),
+            ink: artwork.rasterize(scale)?,
+            colours: settings.colours(),
+            gradient_axis: direction / direction.abs().dot(size),
+            recolours: settings.recolor,
+        })
+    }
+
+    /// Where a point of [`Self::ink`] is in the frame.
+    pub fn place(&self, ink_point: Vec2) -> Vec2 {
+        self.bounds.min + ink_point - Ink::MARGIN as f32
+    }
+
+    pub fn colour(&self, pixel: InkPixel, point: Vec2) -> Vec3 {
+        match pixel.colour {
+            Some(own) if !self.recolours => colour::from_bytes(own),
+            _ => colour::along(&self.colours, 0.5 + (point - self.bounds.centre()).dot(self.gradient_axis)),
+        }
+    }
+
+    /// The colour of all of it, if it has just one.
+    pub fn only_colour(&self) -> Option<Vec3> {
+        let inked = self.ink.pixels.iter().filter(|pixel| pixel.coverage > 0);
+        let mut colours = inked.map(|&pixel| self.colour(pixel, Vec2::ZERO));
+        colours.next().filter(|&first| self.colours.len() == 1 && colours.all(|colour| colour == first))
+    }
+}
+
+/// The scale at which artwork is shown: the size asked for or a comfortable one, within the safe area.
+pub fn fitting_scale(artwork: &Artwork, is_logo: bool, font_size: Option<f32>, frame: Vec2) -> f32 {
+    let filling = |share: Vec2| (frame * share / artwork.ink_size()).min_element();
+    let comfortable =
+        if frame.x > frame.y { COMFORTABLE_AREA } else { COMFORTABLE_AREA.with_x(COMFORTABLE_PORTRAIT_WIDTH) };
+    match font_size {
+        Some(size) => size.min(filling(Vec2::splat(SAFE_AREA))),
+        None if is_logo => filling(comfortable),
+        None => filling(comfortable).min(LARGEST_AUTOMATIC_TYPE),
+    }
+}
+
+/// A unit vector in the frame, whose y runs down, for an angle where 0 is right and 90 up.
+pub fn heading(degrees: f32) -> Vec2 {
+    Vec2::from_angle(-degrees.to_radians())
+}

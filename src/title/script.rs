@@ -1,0 +1,160 @@
+//! A title's settings with its artwork loaded: checked, and ready to be built for any frame.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::act::{Cast, Direction};
+use super::backdrop::Scenery;
+use super::figure::{Figure, fitting_scale};
+use super::front::Front;
+use super::sample::{sample, step_for_count};
+use super::timeline::Timeline;
+use super::{Mask, Title};
+use crate::encode::FrameRate;
+use crate::look::Afterimage;
+use crate::math::{DESIGN_HEIGHT, NoiseTile, colour, design_size};
+use crate::show::{Profile, Sampling, TitleSettings, WrongCall};
+use crate::text::Artwork;
+
+/// WCAG's level AAA. Fading grains need the headroom.
+const GOOD_CONTRAST: f32 = 7.0;
+const MAX_TEXTS: usize = 64;
+
+pub struct Script {
+    settings: TitleSettings,
+    artworks: Vec<Artwork>,
+    timeline: Timeline,
+    scenery: Scenery,
+}
+
+impl Script {
+    pub fn new(settings: &TitleSettings) -> Result<Self> {
+        let is_empty = settings.image.is_none() && settings.text.trim().is_empty();
+        ensure!(!is_empty, WrongCall("the text is empty: give some words, or a logo with --image".into()));
+        ensure!(
+            settings.then.len() < MAX_TEXTS,
+            "a title has at most {MAX_TEXTS} texts: split it into scenes of a show"
+        );
+        let typography = settings.typography();
+        let first = match &settings.image {
+            Some(path) => Artwork::from_logo(path),
+            None => Artwork::from_text(&settings.text, &typography),
+        };
+        let later = settings.then.iter().map(|text| Artwork::from_text(text, &typography));
+        let artworks = std::iter::once(first).chain(later).collect::<Result<Vec<_>>>()?;
+        let inks = match settings.image {
+            Some(_) if !settings.recolor => vec![mean_colour(&artworks[0])?],
+            _ => settings.colours(),
+        };
+        let scenery = Scenery { colour: settings.background_colour(), motion: settings.background_motion, inks };
+        Ok(Self { settings: settings.clone(), artworks, timeline: Timeline::new(settings), scenery })
+    }
+
+    /// In seconds.
+    pub fn length(&self) -> f64 {
+        // Rounded, because sums of f32 land a hair off, which would add a frame.
+        self.settings.duration.unwrap_or_else(|| (f64::from(self.timeline.length()) * 1e5).round() / 1e5)
+    }
+
+    /// From the first movement to the last, in seconds.
+    pub fn moving(&self) -> Range<f64> {
+        let Range { start, end } = self.timeline.moving();
+        f64::from(start) / self.pace()..f64::from(end) / self.pace()
+    }
+
+    /// The WCAG contrast, for people, and whether it is weak. None on a transparent background.
+    pub fn contrast_report(&self) -> Option<(String, bool)> {
+        let ratio = self.scenery.contrast()?;
+        let cure = if self.settings.image.is_some() { "--background, or --recolor" } else { "--color or --background" };
+        let advice = format!(", under {GOOD_CONTRAST}:1, so fading grains will be hard to see: try another {cure}");
+        let is_weak = ratio < GOOD_CONTRAST;
+        Some((format!("contrast {ratio:.2}:1{}", if is_weak { &advice } else { "" }), is_weak))
+    }
+
+    pub fn build(&self, frame: UVec2, fps: FrameRate, profile: &Profile) -> Result<Title> {
+        let (settings, timeline) = (&self.settings, self.timeline);
+        let figures = self.figures(design_size(frame))?;
+        let (step, sizes) = self.step_and_sizes(&figures, profile);
+        let noise = &NoiseTile::new(settings.seed);
+        let casts = figures.iter().map(|figure| {
+            let samples = sample(&figure.ink, settings.sampling, step, settings.seed);
+            ensure!(
+                !samples.is_empty(),
+                "no grain falls on the ink: use a smaller --sample-step, more --particles or larger type"
+            );
+            Ok(Cast { figure, front: Front::new(figure, settings, noise), samples })
+        });
+        let casts = casts.collect::<Result<Vec<_>>>()?;
+
+        let shutter = settings.shutter / 360.0 * (self.pace() / fps.per_second()) as f32;
+        let direction = Direction { settings, noise, timeline, sizes, shutter };
+        let last = casts.len() - 1;
+        let mut acts = Vec::from_iter(settings.assemble.then(|| direction.assembly(&casts[0])));
+        acts.extend(casts.windows(2).enumerate().map(|(text, pair)| direction.morph(&pair[0], &pair[1], text)));
+        acts.push(direction.dissolve(&casts[last], last));
+
+        let solid = casts.iter().enumerate().filter(|_| settings.crisp);
+        let masks = solid
+            .map(|(text, cast)| Mask::new(cast.figure, &cast.front, timeline, text, frame.y as f32 / DESIGN_HEIGHT));
+        let tint = figures.iter().map(Figure::only_colour).reduce(|a, b| a.filter(|_| a == b)).flatten();
+        let settled = if settings.dissolve { timeline.last_seen() } else { timeline.length() };
+        Ok(Title {
+            acts,
+            masks: masks.collect::<Result<_>>()?,
+            flow: noise.curl(),
+            scorch: settings.life_color.as_ref().map_or(Vec4::ZERO, |life| life.0[0].extend(settings.scorch)),
+            pace: self.pace(),
+            length: timeline.length(),
+            settling: settled..settled.midpoint(timeline.length()),
+            blending: settings.blend,
+            tint: tint.filter(|_| settings.life_color.is_none()),
+            streaked: shutter > 0.0,
+            afterimage: Afterimage(if profile.afterimage { settings.afterimage } else { 0.0 }),
+            glow: if profile.glow { settings.glow } else { 0.0 },
+            scenery: self.scenery.clone(),
+        })
+    }
+
+    fn pace(&self) -> f64 {
+        f64::from(self.timeline.length()) / self.length()
+    }
+
+    fn figures(&self, frame: Vec2) -> Result<Vec<Figure<'_>>> {
+        let settings = &self.settings;
+        let (logo, texts) = self.artworks.split_at(settings.image.is_some().into());
+        let scale_of = |artwork, is_logo| fitting_scale(artwork, is_logo, settings.font_size, frame);
+        // Texts that follow each other are set in one size.
+        let type_size = texts.iter().map(|text| scale_of(text, false)).fold(f32::INFINITY, f32::min);
+        let scales = logo.iter().map(|logo| scale_of(logo, true)).chain(std::iter::repeat(type_size));
+        self.artworks.iter().zip(scales).map(|(artwork, scale)| Figure::new(artwork, scale, settings, frame)).collect()
+    }
+
+    /// The distance between grains, and their least and greatest diameter. Fewer grains are larger, so brightness holds.
+    fn step_and_sizes(&self, figures: &[Figure], profile: &Profile) -> (f32, Vec2) {
+        let settings = &self.settings;
+        let count = settings.particles.unwrap_or(profile.particles);
+        let steps = figures.iter().map(|figure| step_for_count(&figure.ink, settings.sampling, count, settings.seed));
+        let step = steps.fold(if settings.particles.is_some() { 0.0 } else { settings.sample_step }, f32::max);
+        let widening = step / settings.sample_step;
+        let growth = if settings.sampling == Sampling::Outline { widening.sqrt() } else { widening };
+        let sizes = Vec2::new(settings.grain_min, settings.grain_max) * growth;
+        let largest = (profile.largest_grain * DESIGN_HEIGHT / profile.size.y as f32).max(settings.grain_max);
+        if settings.particles.is_some() || sizes.y <= largest {
+            return (step, sizes);
+        }
+        // The small grains make up for what the large ones may not grow, keeping the mean diameter.
+        (step, Vec2::new((sizes.x + (sizes.y - largest) / settings.grain_bias).min(largest), largest))
+    }
+}
+
+fn mean_colour(logo: &Artwork) -> Result<Vec3> {
+    let ink = logo.rasterize(128.0 / logo.ink_size().max_element())?;
+    let weighted = ink
+        .pixels
+        .iter()
+        .filter_map(|pixel| Some(colour::from_bytes(pixel.colour?).extend(1.0) * f32::from(pixel.coverage)));
+    let sum: Vec4 = weighted.sum();
+    Ok(sum.truncate() / sum.w.max(1.0))
+}

@@ -1,0 +1,79 @@
+//! The display, its monitors, and opening a window on one.
+
+use anyhow::{Context, Result, anyhow};
+use serde::Serialize;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::monitor::MonitorHandle;
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::show::Show;
+
+/// A window of the profile's size is shrunk to this share of its monitor, so that its edges can be reached.
+const LARGEST_SHARE_OF_MONITOR: f64 = 0.9;
+
+#[derive(Serialize)]
+pub struct Monitor {
+    pub name: String,
+    pub size: [u32; 2],
+    pub refresh_hz: Option<f64>,
+}
+
+pub(super) fn event_loop() -> Result<EventLoop<()>> {
+    EventLoop::new().map_err(|error| {
+        log::debug!("{error}");
+        anyhow!("there is no display to open a window on: run this from a desktop, or render with --out FILE")
+    })
+}
+
+/// In the order that `--monitor` counts them.
+pub fn monitors() -> Result<Vec<Monitor>> {
+    struct Survey(Vec<Monitor>);
+    impl ApplicationHandler for Survey {
+        fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+            self.0.extend(event_loop.available_monitors().map(|monitor| Monitor {
+                name: name_of(&monitor),
+                size: monitor.size().into(),
+                refresh_hz: monitor.refresh_rate_millihertz().map(|millihertz| f64::from(millihertz) / 1e3),
+            }));
+            event_loop.exit();
+        }
+
+        fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+    }
+    let mut survey = Survey(Vec::new());
+    event_loop()?.run_app(&mut survey)?;
+    Ok(survey.0)
+}
+
+pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show) -> Result<Window> {
+    let chosen = show.stage.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()?;
+    let mut size = show.size().as_dvec2();
+    let monitor = chosen.clone().or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
+    if let (None, Some(monitor)) = (show.stage.size, monitor) {
+        let room = glam::UVec2::from_array(monitor.size().into()).as_dvec2() * LARGEST_SHARE_OF_MONITOR;
+        size *= (room / size).min_element().clamp(0.1, 1.0);
+    }
+    let mut attributes = Window::default_attributes().with_title("emberfield");
+    attributes = attributes.with_inner_size(PhysicalSize::new(size.x.round() as u32, size.y.round() as u32));
+    if let Some(monitor) = &chosen {
+        attributes = attributes.with_position(monitor.position());
+    }
+    let attributes = attributes.with_fullscreen(show.stage.fullscreen.then_some(Fullscreen::Borderless(chosen)));
+    event_loop.create_window(attributes).context("cannot open a window")
+}
+
+fn find_monitor(event_loop: &ActiveEventLoop, wanted: &str) -> Result<MonitorHandle> {
+    let numbered = || event_loop.available_monitors().enumerate();
+    let is_wanted = |index, monitor: &_| wanted.parse() == Ok(index) || name_of(monitor).eq_ignore_ascii_case(wanted);
+    numbered().find_map(|(index, monitor)| is_wanted(index, &monitor).then_some(monitor)).with_context(|| {
+        let known: Vec<_> = numbered().map(|(index, monitor)| format!("{index} ({})", name_of(&monitor))).collect();
+        format!("no monitor is called '{wanted}': choose from {}", known.join(", "))
+    })
+}
+
+fn name_of(monitor: &MonitorHandle) -> String {
+    monitor.name().unwrap_or_else(|| "unnamed".into())
+}

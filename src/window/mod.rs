@@ -1,0 +1,90 @@
+//! Plays a show in a window.
+
+mod display;
+mod events;
+mod player;
+mod preview;
+mod transport;
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::WindowId;
+
+pub use self::display::{Monitor, monitors};
+use self::player::Player;
+use crate::engine::{Journal, Programme};
+
+/// How to play.
+pub struct Playback<'a> {
+    /// Loads the show again.
+    pub reload: &'a dyn Fn() -> Result<Programme>,
+    /// Called once the window is open, so that a failure before then overwrites nothing.
+    pub journal: &'a dyn Fn() -> Result<Journal>,
+    /// A file whose every save is applied.
+    pub file: Option<PathBuf>,
+    /// The time to start at.
+    pub start: f64,
+    /// Closes after this many seconds.
+    pub duration: Option<f64>,
+    /// Shows an export's frames, with pause, step and scrub.
+    pub is_preview: bool,
+    /// Closes when set.
+    pub stop: Arc<AtomicBool>,
+}
+
+/// Returns when the window is closed.
+pub fn play(programme: Programme, playback: Playback) -> Result<()> {
+    let mut application = Application { waiting: Some((programme, playback)), player: None, outcome: Ok(()) };
+    display::event_loop()?.run_app(&mut application)?;
+    application.outcome
+}
+
+struct Application<'a> {
+    /// A window can only be opened from inside the event loop.
+    waiting: Option<(Programme, Playback<'a>)>,
+    player: Option<Player<'a>>,
+    outcome: Result<()>,
+}
+
+impl Application<'_> {
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((programme, playback)) = self.waiting.take() {
+            let outcome = Player::open(event_loop, programme, playback).map(|player| self.player = Some(player));
+            self.stop_on_error(event_loop, outcome);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(player) = self.player.as_mut().filter(|_| !event_loop.exiting()) {
+            let outcome = player.handle(event_loop, &event);
+            self.stop_on_error(event_loop, outcome);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(player) = &mut self.player {
+            player.schedule(event_loop);
+        }
+    }
+
+    /// The surface must go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.player = None;
+    }
+}
