@@ -26,3 +26,5 @@ mod window;
 mod cli;
 
 pub use cli::run;
+pub mod album;
+pub mod picture;

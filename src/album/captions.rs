@@ -1,0 +1,132 @@
+//! Reads `captions.csv` as spreadsheets save it.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::{Caption, Names};
+
+pub const FILE_NAME: &str = "captions.csv";
+const MAX_FILE_MIB: u64 = 32;
+/// How far down the header may stand, below titles and notes.
+const HEADER_ROWS: usize = 50;
+/// Added as a last row, which only a quotation that is never closed can swallow.
+const END_MARK: &str = "\0";
+
+/// The captions of an album. A faulty row or file costs only its own.
+#[derive(Default)]
+pub struct Captions {
+    pub by_photo: HashMap<usize, Caption>,
+    pub problems: Vec<String>,
+}
+
+impl Captions {
+    pub fn add_file(&mut self, name: &str, path: &Path, names: &Names) {
+        match read_within_limit(path) {
+            Ok(bytes) => self.add(name, &bytes, names),
+            Err(error) => self.problems.push(format!("cannot read {name}: {error}")),
+        }
+    }
+
+    /// `name` is the table's own path inside the album: its rows name photos from its folder.
+    pub fn add(&mut self, name: &str, bytes: &[u8], names: &Names) {
+        if let Err(error) = self.add_rows(name, bytes, names) {
+            self.problems.push(format!("cannot read {name}: {error}"));
+        }
+    }
+
+    fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
+        // A byte order mark selects UTF-16.
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        ensure!(
+            !malformed && !text.contains('\0'),
+            "it is not UTF-8 text, so its letters would come out wrong; save it as \"CSV UTF-8\""
+        );
+        let text = format!("{}\n{END_MARK}", text.replace("\r\n", "\n").replace('\r', "\n"));
+        let (columns, rows) =
+            find_header(&text).context("it has no header; put the row file,title,caption,credit above the captions")?;
+        let folder = name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
+        let mut first_rows = HashMap::new();
+        for (line, row) in rows {
+            let added = columns.read(&row).and_then(|read| {
+                let Some((file, caption)) = read else { return Ok(()) };
+                let photo = names.find(&format!("{folder}{file}"))?;
+                let (first_line, first) = first_rows.entry(photo).or_insert_with(|| (line, caption.clone()));
+                ensure!(*first == caption, "line {first_line} already captions \"{file}\"; keep one of the two");
+                self.by_photo.entry(photo).or_insert(caption);
+                Ok(())
+            });
+            if let Err(error) = added {
+                self.problems.push(format!("{name}, line {line}: {error}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    ensure!(file.metadata()?.len() <= MAX_FILE_MIB << 20, "it is past the limit of {MAX_FILE_MIB} MiB; shorten it");
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The delimiter is the one that gives a header. Returns it with the rows below it and their line numbers.
+fn find_header(text: &str) -> Option<(Columns, impl Iterator<Item = (u64, StringRecord)>)> {
+    b",;\t".iter().find_map(|delimiter| {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(*delimiter).has_headers(false).flexible(true).trim(Trim::All);
+        let mut rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok).map(move |row| {
+            // The reader's position lies before the blank lines that it skipped.
+            let (byte, line) = row.position().map_or((0, 0), |position| (position.byte(), position.line()));
+            (line + text.as_bytes()[byte as usize..].iter().take_while(|byte| **byte == b'\n').count() as u64, row)
+        });
+        let columns = rows.by_ref().take(HEADER_ROWS).find_map(|(_, row)| Columns::of(row))?;
+        Some((columns, rows))
+    })
+}
+
+struct Columns {
+    header: StringRecord,
+    file: usize,
+    /// Title, caption and credit.
+    words: [Option<usize>; 3],
+}
+
+impl Columns {
+    fn of(header: StringRecord) -> Option<Self> {
+        let labels: Vec<_> = header.iter().map(|cell| cell.to_lowercase().replace([' ', '_', '-'], "")).collect();
+        let column = |names: &[&str]| names.iter().find_map(|name| labels.iter().position(|label| label == name));
+        let file = column(&["file", "filename", "photo", "image"])?;
+        let words = [
+            column(&["title", "titles"]),
+            column(&["caption", "captions", "description"]),
+            column(&["credit", "credits", "photographer", "author"]),
+        ];
+        words.iter().any(Option::is_some).then_some(Self { header, file, words })
+    }
+
+    /// A row's file name and caption; none if it has no words.
+    fn read<'a>(&self, row: &'a StringRecord) -> Result<Option<(&'a str, Caption)>> {
+        if row.iter().eq([END_MARK]) || *row == self.header {
+            return Ok(None);
+        }
+        ensure!(!row.as_slice().ends_with(END_MARK), "a quotation mark opens here and never closes; add the other");
+        if let Some(extra) = row.iter().skip(self.header.len()).find(|cell| !cell.is_empty()) {
+            bail!("\"{extra}\" has no column; put text that holds a comma or semicolon in quotation marks");
+        }
+        let cell = |column: usize| row.get(column).unwrap_or_default();
+        let [title, text, credit] = self.words.map(|column| column.map(cell).unwrap_or_default().to_owned());
+        let (file, caption) = (cell(self.file), Caption { title, text, credit });
+        if caption == Caption::default() {
+            return Ok(None);
+        }
+        ensure!(!file.is_empty(), "the row names no photo; fill in its file");
+        Ok(Some((file, caption)))
+    }
+}

@@ -1,0 +1,93 @@
+//! Says what a folder would show, and what would go wrong.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Album, Caption};
+use crate::picture::{FORMATS, Fit};
+
+/// What [`check`] found. Each list is in the order of the file names.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// The photos that decode.
+    pub photos: Vec<Checked>,
+    /// The files that would not be shown, system litter aside.
+    pub skipped: Vec<Skipped>,
+    /// Faults of the captions, or of the folder as a whole.
+    pub problems: Vec<String>,
+}
+
+/// A photo that decodes.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct Checked {
+    /// Its path inside the folder.
+    pub file: String,
+    /// Its upright width and height.
+    pub size: [u32; 2],
+    /// Its caption's text, or else its title, or else nothing.
+    pub caption: String,
+}
+
+/// A file that would not be shown.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Skipped {
+    /// Its path inside the folder.
+    pub file: String,
+    /// Why, and what to do.
+    pub reason: String,
+}
+
+/// Decodes every photo in a folder, on all cores, and reads its captions.
+pub fn check(folder: &Path) -> Result<Report> {
+    let (album, mut report) = Album::survey(folder)?;
+    let results: Vec<_> = (0..album.len()).into_par_iter().map(|photo| check_photo(&album, photo)).collect();
+    for result in results {
+        match result {
+            Ok(photo) => report.photos.push(photo),
+            Err(skipped) => report.skipped.push(skipped),
+        }
+    }
+    report.skipped.sort();
+    if report.photos.is_empty() {
+        report.problems.push(format!("{} has no photo to show; add {FORMATS} files", folder.display()));
+    }
+    Ok(report)
+}
+
+fn check_photo(album: &Album, photo: usize) -> Result<Checked, Skipped> {
+    let file = album.name(photo).to_owned();
+    match album.read(photo).and_then(|mut encoded| encoded.decode(Fit::Square(1))) {
+        Ok(decoded) => {
+            let Caption { title, text, .. } = album.caption(photo, decoded.caption);
+            Ok(Checked { file, size: decoded.full_size.into(), caption: if text.is_empty() { title } else { text } })
+        }
+        Err(error) => Err(Skipped { file, reason: format!("{error:#}") }),
+    }
+}
+
+/// What needs attention comes last, where a long listing leaves it on screen.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for Checked { file, size: [width, height], caption } in &self.photos {
+            write_line(f, "ok", format!("{file}  {width}×{height}  {caption}").trim_end())?;
+        }
+        for Skipped { file, reason } in &self.skipped {
+            write_line(f, "skipped", &format!("{file}: {reason}"))?;
+        }
+        for problem in &self.problems {
+            write_line(f, "problem", problem)?;
+        }
+        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (photos, problems) = (count(self.photos.len(), "photo"), count(self.problems.len(), "problem"));
+        write!(f, "{photos}, {} skipped, {problems}", self.skipped.len())
+    }
+}
+
+/// Names and captions come from strangers' files, and must not break lines or steer the terminal.
+fn write_line(f: &mut fmt::Formatter, label: &str, text: &str) -> fmt::Result {
+    writeln!(f, "{label:8} {}", text.replace(char::is_control, " "))
+}

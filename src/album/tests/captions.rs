@@ -1,0 +1,75 @@
+use super::*;
+
+const PHOTOS: [&str; 2] = ["cafe\u{301}.jpg", "trip/007.jpg"];
+
+/// The title, text and credit of each of `PHOTOS`, and the problems.
+fn read(tables: &[(&str, &[u8])]) -> ([String; 2], Vec<String>) {
+    let folder = folder_with(&[tables, &PHOTOS.map(|name| (name, CAT))].concat());
+    let (album, report) = Album::survey(folder.path()).unwrap();
+    let captions = [0, 1].map(|photo| album.caption(photo, Caption { text: "own".into(), ..Caption::default() }));
+    (captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")), report.problems)
+}
+
+#[test]
+fn spreadsheets_agree() {
+    let clean =
+        "file,title,caption,credit\ncafé.jpg,记忆,\"Salt, \"\"sea\"\"\nand; sky\",مرحبا\ntrip/007.jpg,1.50,=1+1,\n";
+    let tabs = clean.replace(',', "\t").replace("Salt\t", "Salt,");
+    let mut tables = [
+        clean.to_owned(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        clean.replace('\n', "\r"),
+        clean.trim_end().replace("trip/", "trip\\"),
+        format!("sep=;\n{}", tabs.replace('\t', ";")),
+        format!("Spring show, room 2,,\n,,,\n\n{clean},,,\n\n"),
+        ",Credit, File Name ,Notes,CAPTION,Title\n,,007,x,=1+1,1.50\n,مرحبا,CAFÉ.JPG,,\"Salt, \"\"sea\"\"\nand; sky\",记忆".into(),
+    ]
+    .map(String::into_bytes)
+    .to_vec();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        tables.push(format!("\u{feff}{tabs}").encode_utf16().flat_map(to_bytes).collect());
+    }
+    for table in tables {
+        let (captions, problems) = read(&[("Captions.CSV", &table)]);
+        assert_eq!(captions, ["记忆|Salt, \"sea\"\nand; sky|مرحبا", "1.50|=1+1|"], "{problems:?}");
+        assert_eq!(problems, [""; 0]);
+    }
+}
+
+#[test]
+fn a_subfolder_may_have_its_own_table() {
+    let outer = b"file,caption\n007.jpg,outer\ncaf\xc3\xa9.jpg,\n";
+    let (captions, problems) = read(&[("captions.csv", outer), ("trip/captions.csv", b"file,caption\n007.jpg,inner")]);
+    assert_eq!((captions, problems), (["|own|", "|inner|"].map(String::from), vec![]));
+}
+
+#[test]
+fn a_faulty_row_is_named_and_costs_only_itself() {
+    for (row, problem) in [
+        ("gone.jpg,Lost", "no photo is named \"gone.jpg\""),
+        (",Orphan", "the row names no photo"),
+        ("café.jpg,Salt, sea", "\"sea\" has no column"),
+        ("café.jpg,\"Salt\nand sea", "a quotation mark opens here and never closes"),
+        ("007.jpg,Again", "line 2 already captions \"007.jpg\""),
+    ] {
+        let (captions, problems) =
+            read(&[("captions.csv", format!("file,caption\n007.jpg,Fine\n\n{row}\n").as_bytes())]);
+        assert_eq!(captions, ["|own|", "|Fine|"]);
+        assert!(
+            problems.len() == 1 && problems[0].starts_with(&format!("captions.csv, line 4: {problem}")),
+            "{problems:?}"
+        );
+    }
+}
+
+#[test]
+fn an_unreadable_table_names_the_cure() {
+    for (table, cure) in [
+        (&b"file,caption\n007.jpg,caf\xe9"[..], "save it as \"CSV UTF-8\""),
+        (b"007.jpg,Title,Caption", "put the row file,title,caption,credit above the captions"),
+    ] {
+        let (captions, problems) = read(&[("captions.csv", table)]);
+        assert_eq!(captions, ["|own|", "|own|"]);
+        assert!(problems.len() == 1 && problems[0].ends_with(cure), "{problems:?}");
+    }
+}
