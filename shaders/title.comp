@@ -7,6 +7,8 @@ layout(binding = 3) readonly buffer Landings { Landing landings[]; };
 layout(binding = 4) uniform Uniforms { Motion motion; };
 layout(binding = 5) uniform sampler2D flow;
 
+const uint SWIRL_STEPS = 8u;
+
 float across(vec2 range, float share) {
     return mix(range.x, range.y, share);
 }

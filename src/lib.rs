@@ -7,8 +7,10 @@ mod layout;
 mod look;
 mod math;
 
+mod album;
 mod encode;
 mod gpu;
+mod picture;
 mod show;
 mod text;
 
@@ -26,5 +28,3 @@ mod window;
 mod cli;
 
 pub use cli::run;
-pub mod album;
-pub mod picture;

@@ -58,7 +58,6 @@ struct Landing {
 
 const uint CURVE_STEPS = 128u;
 const uint CURVE_POINTS = 129u;
-const uint SWIRL_STEPS = 8u;
 const float LONGEST_STREAK = 48.0; // design pixels
 
 // How a title's grains move. Lengths are design pixels, times are seconds, and each pair is (least, greatest).
@@ -118,5 +117,96 @@ struct Letters {
     float time;
     float title_length;
     float fade;
+    float opacity;
+};
+
+// The terrain. Lengths are world units.
+const float CELL_SIZE = 10.0;
+const float FOG_DENSITY = 0.0006; // fog leaves exp(-(FOG_DENSITY * view depth)^2) of the light
+const uint NOISE_PERIOD = 289u;
+const float NOISE_UNSKEW = 0.21132487;
+const uint CHUNK_SIDE = 16u; // cells
+const uint CHUNK_CELLS = 256u;
+
+// The table of layers holds the density's terms, then the height's, then the jitter along x and along z.
+const uint FIRST_HEIGHT_LAYER = 4u;
+const uint JITTER_X_LAYER = 7u;
+const uint JITTER_Z_LAYER = 8u;
+const uint LAYER_COUNT = 9u;
+
+// weight * noise + bias. Each pair of words is a 64-bit fraction of the period, low word first.
+struct NoiseLayer {
+    uvec2 a;
+    uvec2 b;
+    uvec2 c;
+    float weight;
+    float bias;
+};
+
+struct Noise {
+    NoiseLayer layers[LAYER_COUNT];
+};
+
+// A cell's first grain, from its chunk's corner. A chunk holds its cells densest first, so its holes come last.
+struct Cell {
+    vec2 ground;
+    float height;
+    float density;
+};
+
+// As many 16-byte entries as the smallest uniform block holds.
+const uint LIST_LENGTH = 1024u;
+
+// A chunk that moves into a slot.
+struct Arrival {
+    ivec2 chunk;
+    uint slot;
+    uint unused;
+};
+
+struct Arrivals {
+    Arrival entries[LIST_LENGTH];
+};
+
+// One grain for each cell of a chunk.
+struct Sowing {
+    vec2 corner; // the chunk's, from the eye
+    uint slot;
+    uint grain; // 0 is the cell's own; later ones are scattered around it, and show only from nearer
+};
+
+struct Sowings {
+    Sowing entries[LIST_LENGTH];
+};
+
+struct Ground {
+    mat4 eye_relative_to_clip;
+    vec2 half_frame; // design pixels
+    float focal; // design pixels that one unit covers at a depth of one
+    float eye_height;
+    float twinkle_phase;
+    float integrity;
+    float reach;
+    float grain_scale;
+    float detail_reach; // where a cell's second grain appears
+    float detail_size; // that grain's size, over the first's
+};
+
+// A node, or a photo that grows out of one. Lengths are pixels.
+struct NodeSprite {
+    vec2 centre;
+    vec2 half_size;
+    vec2 crop; // the share of the photo that shows
+    float corner_radius;
+    float detail; // 0 has the dissolving rim, and 1 a clean edge
+    float photo; // 0 is paper
+    float visibility;
+    float layer;
+    float erosion_time;
+    uint seed;
+};
+
+struct CaptionSprite {
+    ivec2 corner;
     float opacity;
 };

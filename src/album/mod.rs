@@ -18,7 +18,7 @@ use anyhow::Result;
 pub use crate::picture::Caption;
 use crate::picture::Encoded;
 use captions::Captions;
-pub use check::{Checked, Report, Skipped, check};
+pub use check::{Report, Skipped, check};
 use listing::Listing;
 pub use loader::{Loaded, Loader, Want};
 use names::Names;

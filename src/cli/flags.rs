@@ -14,6 +14,11 @@ pub trait Selection {
     fn includes(_name: &str) -> bool {
         true
     }
+
+    /// The default, where it is a value that help can name.
+    fn shown_default(setting: &Setting<Self::Of>) -> Option<String> {
+        named_default(setting)
+    }
 }
 
 impl Selection for StageSettings {
@@ -23,10 +28,16 @@ impl Selection for StageSettings {
 
 impl Selection for TitleSettings {
     type Of = Self;
-    const HEADING: &'static str = "Title (lengths are pixels at a frame height of 1080; defaults follow the preset)";
+    const HEADING: &'static str = "Title (lengths are pixels at a frame height of 1080; a preset changes the defaults)";
 
     fn includes(name: &str) -> bool {
         name != "text"
+    }
+
+    fn shown_default(setting: &Setting<Self>) -> Option<String> {
+        let preset = Self::default().preset.assignments().ok()?;
+        let adjusted = preset.into_iter().find(|assignment| assignment.name == setting.name());
+        adjusted.map(|assignment| assignment.values.join(",")).or_else(|| named_default(setting))
     }
 }
 
@@ -51,6 +62,10 @@ impl Selection for EveryScene {
     }
 }
 
+fn named_default<T>(setting: &Setting<T>) -> Option<String> {
+    (!matches!(setting.default, "" | "auto" | "none" | "false")).then(|| setting.default.to_owned())
+}
+
 pub struct Flags<S> {
     pub given: Vec<Assignment>,
     selection: PhantomData<S>,
@@ -66,7 +81,9 @@ impl<S: Selection> Args for Flags<S> {
             let choices =
                 if setting.choices.is_empty() { String::new() } else { format!(" [{}]", setting.choices.join(", ")) };
             let flag = Arg::new(setting.name()).long(setting.name()).value_name(setting.unit).help_heading(S::HEADING);
-            let flag = flag.help(format!("{}{choices}", setting.help())).action(ArgAction::Append);
+            let default =
+                S::shown_default(setting).map_or_else(String::new, |default| format!(" [default: {default}]"));
+            let flag = flag.help(format!("{}{choices}{default}", setting.help())).action(ArgAction::Append);
             if setting.is_switch {
                 flag.num_args(0..=1).require_equals(true).default_missing_value("true")
             } else {

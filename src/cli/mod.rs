@@ -1,8 +1,10 @@
 //! The command line: a file for each command.
 
 mod bench;
+mod check;
 mod devices;
 mod flags;
+mod gallery;
 mod output;
 mod play;
 mod report;
@@ -29,7 +31,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Title(title::Title),
+    Gallery(gallery::Gallery),
     Play(play::Play),
+    Check(check::Check),
     Bench(bench::Bench),
     Devices(devices::Devices),
     /// Compiles changed GLSL into shaders/spirv
@@ -56,7 +60,9 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => cli.demo.play(None),
         Some(Command::Title(command)) => command.run(),
+        Some(Command::Gallery(command)) => command.run(),
         Some(Command::Play(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Devices(command)) => command.run(),
         #[cfg(feature = "live-shaders")]

@@ -1,6 +1,7 @@
 //! Show + time + input → frame. Windows, exports and benchmarks all draw through [`Engine::draw`].
 
 mod canvas;
+mod gallery;
 mod journal;
 mod path;
 mod programme;

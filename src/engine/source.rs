@@ -6,7 +6,9 @@ use anyhow::Result;
 use glam::UVec2;
 
 use super::Purpose;
+use super::gallery::{Exhibition, Flyover};
 use super::scene::Scene;
+use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
 use crate::render::title::TitleSubject;
 use crate::show::{SceneSettings, Show};
@@ -15,10 +17,14 @@ use crate::title::dust::dust;
 
 /// How much of a scene that never ends is exported.
 const SAMPLE_SECONDS: f64 = 10.0;
+/// How long the last recorded event is given to take effect.
+const SETTLING_SECONDS: f64 = 1.0;
 
 pub enum Source {
     Title(Box<Script>),
+    Gallery(Box<Exhibition>),
     Dust { particles: usize, coloured: bool, seed: u64 },
+    Terrain { cells: usize },
 }
 
 impl Source {
@@ -26,11 +32,12 @@ impl Source {
         Ok(match *scene {
             SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(settings)?)),
             SceneSettings::Dust { particles, coloured, seed } => Self::Dust { particles, coloured, seed },
-            _ => anyhow::bail!("this kind of scene cannot be drawn"),
+            SceneSettings::Gallery(ref settings) => Self::Gallery(Box::new(Exhibition::load(settings)?)),
+            SceneSettings::Terrain { cells } => Self::Terrain { cells },
         })
     }
 
-    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, _purpose: Purpose) -> Result<Box<dyn Scene>> {
+    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: Purpose) -> Result<Box<dyn Scene>> {
         Ok(match *self {
             Self::Title(ref script) => {
                 Box::new(TitleSubject::new(commands, script.build(frame, show.fps(), &show.profile)?, frame)?)
@@ -38,6 +45,8 @@ impl Source {
             Self::Dust { particles, coloured, seed } => {
                 Box::new(TitleSubject::new(commands, dust(particles, coloured, seed), frame)?)
             }
+            Self::Gallery(ref exhibition) => Box::new(exhibition.open(commands, &show.profile, frame, purpose)?),
+            Self::Terrain { cells } => Box::new(Flyover::new(commands, cells, frame)?),
         })
     }
 
@@ -45,20 +54,27 @@ impl Source {
     pub fn length(&self) -> Option<f64> {
         match self {
             Self::Title(script) => Some(script.length()),
-            Self::Dust { .. } => None,
+            Self::Gallery(exhibition) => exhibition.settings.duration,
+            Self::Dust { .. } | Self::Terrain { .. } => None,
         }
     }
 
     /// Its length, or as much of an endless scene as shows what it does.
     pub fn sample_length(&self) -> f64 {
-        self.length().unwrap_or(SAMPLE_SECONDS)
+        let scripted = match self {
+            Self::Gallery(exhibition) if exhibition.settings.tour => Some(Tour::SECONDS),
+            Self::Gallery(exhibition) => exhibition.recording.end_time().map(|end| end + SETTLING_SECONDS),
+            _ => None,
+        };
+        self.length().or(scripted).unwrap_or(SAMPLE_SECONDS)
     }
 
     /// The part of it that is worth timing; none if it is the same at all times.
     pub fn moving(&self) -> Option<Range<f64>> {
         match self {
             Self::Title(script) => Some(script.moving()),
-            Self::Dust { .. } => None,
+            Self::Gallery(_) => Some(0.0..self.sample_length()),
+            Self::Dust { .. } | Self::Terrain { .. } => None,
         }
     }
 }

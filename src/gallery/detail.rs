@@ -10,7 +10,7 @@ const CAPTION_GAP: f32 = 0.025;
 const CORNER_RADIUS: f32 = 0.006;
 const LONGEST_CAPTION_LINE: f32 = 1.1;
 /// The photo gives up no more than this share of the frame's height to its caption.
-const TALLEST_CAPTION: f32 = 0.4;
+pub const TALLEST_CAPTION: f32 = 0.4;
 
 /// The detail view at one stage of its growth, in pixels from the top left of the frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

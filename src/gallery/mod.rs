@@ -4,6 +4,8 @@
 //! closed form between ticks, so the motion is smooth at any frame rate and the same at all of them.
 
 mod camera;
+mod caption;
+mod chunks;
 mod detail;
 mod ease;
 mod gestures;
@@ -25,12 +27,14 @@ use glam::{DVec2, UVec2, Vec2};
 
 use crate::input::{Event, Key, Recording};
 use camera::{Camera, HOME, HOME_ZOOM};
+pub use caption::typeset;
+pub use chunks::{Chunks, Extent};
 pub use detail::DetailLayout;
 use gestures::{Gesture, Gestures};
 use keys::Keys;
 use node::{Attention, Node};
 use pool::Pool;
-pub use view::{NodeView, View};
+pub use view::{AFTERIMAGE, NodeView, View};
 
 /// How many nodes there can be at once, whatever the number of photos.
 pub const POOL: usize = 64;

@@ -5,16 +5,15 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec2};
 
+use crate::layout::{self, FIRST_HEIGHT_LAYER, FOG_DENSITY, JITTER_X_LAYER, JITTER_Z_LAYER, LAYER_COUNT};
 use crate::math::simplex::Wave;
 
 /// The side of a cell, in world units.
-pub const CELL_SIZE: f64 = 10.0;
-/// Fog leaves `exp(−(FOG_DENSITY × view depth)²)` of the light.
-pub const FOG_DENSITY: f32 = 0.0006;
+pub const CELL_SIZE: f64 = layout::CELL_SIZE as f64;
 
 /// One term of the terrain: `weight × noise + bias`.
 ///
-/// In GLSL this is `struct { uvec2 a, b, c; float weight, bias; }`, low words first, under std140 or std430.
+/// Shaders get it as a [`layout::NoiseLayer`].
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Layer {
@@ -27,7 +26,7 @@ pub struct Layer {
 }
 
 /// Every term of the terrain. Each quantity is the sum over its range of this table.
-pub const LAYERS: [Layer; 9] = [
+pub const LAYERS: [Layer; LAYER_COUNT as usize] = [
     Layer::new(0.0028, 7.0, 0.85, 0.12),
     Layer::new(0.0011, 19.0, 0.5, 0.0),
     Layer::new(0.027, 3.0, 0.45, 0.0),
@@ -39,15 +38,15 @@ pub const LAYERS: [Layer; 9] = [
     Layer::new(0.4, 0.0, 8.0, -4.0),
 ];
 /// The layers of the density.
-pub const DENSITY: Range<usize> = 0..4;
+pub const DENSITY: Range<usize> = 0..FIRST_HEIGHT_LAYER as usize;
 /// The layers of a grain's height.
-pub const HEIGHT: Range<usize> = 4..7;
+pub const HEIGHT: Range<usize> = DENSITY.end..JITTER_X_LAYER as usize;
 /// The hills alone: the height without its roughness.
-pub const SMOOTH_HEIGHT: Range<usize> = 4..6;
+pub const SMOOTH_HEIGHT: Range<usize> = HEIGHT.start..HEIGHT.end - 1;
 /// The layer that shifts a grain along x.
-pub const JITTER_X: Range<usize> = 7..8;
+pub const JITTER_X: Range<usize> = HEIGHT.end..JITTER_Z_LAYER as usize;
 /// The layer that shifts a grain along z.
-pub const JITTER_Z: Range<usize> = 8..9;
+pub const JITTER_Z: Range<usize> = JITTER_X.end..LAYERS.len();
 
 impl Layer {
     const fn new(frequency: f64, offset: f64, weight: f32, bias: f32) -> Self {

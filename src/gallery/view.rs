@@ -5,7 +5,7 @@ use glam::{DVec3, IVec2, Mat4, UVec2, Vec2};
 use super::lens::Lens;
 
 /// The share of a trail that is left after a sixtieth of a second.
-const AFTERIMAGE: f32 = 0.8;
+pub const AFTERIMAGE: f32 = 0.8;
 
 /// The gallery at one instant.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,7 +14,7 @@ use super::timer::Timer;
 use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader};
 use crate::math::PixelRect;
 
-const UNIFORM_BYTES: usize = 64 << 10;
+const UNIFORM_BYTES: usize = 1 << 20;
 /// The coarsest alignment that any device asks of uniforms.
 const UNIFORM_ALIGNMENT: usize = 256;
 
@@ -120,12 +120,7 @@ impl Commands {
     }
 
     /// Clears `target` and draws into it, after everything recorded so far.
-    pub fn render(
-        &mut self,
-        target: &Image,
-        clear: Vec4,
-        record: impl FnOnce(&mut DrawPass) -> Result<()>,
-    ) -> Result<()> {
+    pub fn render(&mut self, target: &Image, clear: Vec4, record: impl FnOnce(&DrawPass) -> Result<()>) -> Result<()> {
         let pass = self.gpu.render_passes.onto(&self.gpu, target)?;
         let clear = [vk::ClearValue { color: vk::ClearColorValue { float32: clear.into() } }];
         let info = vk::RenderPassBeginInfo::default()
@@ -140,7 +135,7 @@ impl Commands {
             self.gpu.raw.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
             self.gpu.raw.cmd_set_viewport(self.raw, 0, &[viewport]);
         }
-        let result = record(&mut DrawPass { commands: self, pass, frame: PixelRect::covering(target.size) });
+        let result = record(&DrawPass { commands: self, pass, frame: PixelRect::covering(target.size) });
         // SAFETY: this ends the render pass begun above.
         unsafe { self.gpu.raw.cmd_end_render_pass(self.raw) };
         result
@@ -171,18 +166,13 @@ impl Commands {
 
 /// An open render pass.
 pub struct DrawPass<'a> {
-    commands: &'a mut Commands,
+    commands: &'a Commands,
     pass: vk::RenderPass,
     /// All of the target.
     pub frame: PixelRect,
 }
 
 impl DrawPass<'_> {
-    /// See [`Commands::uniform`].
-    pub fn uniform<T: Pod>(&mut self, value: &T) -> Result<Bind<'static>> {
-        self.commands.uniform(value)
-    }
-
     /// Draws triangles, touching no pixel outside `within`.
     pub fn draw(
         &self,
@@ -196,7 +186,7 @@ impl DrawPass<'_> {
         if within.is_empty() || triangles == 0 {
             return Ok(());
         }
-        let Commands { gpu, raw, .. } = &*self.commands;
+        let Commands { gpu, raw, .. } = self.commands;
         let set = gpu.descriptor_sets.get(gpu, binds)?;
         let pipeline = gpu.pipelines.graphics(gpu, program, set.layout, self.pass)?;
         self.commands.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, set, push);

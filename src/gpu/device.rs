@@ -99,6 +99,7 @@ impl Gpu {
     }
 
     /// How many Vulkan objects have been made so far. A steady frame makes none.
+    #[cfg(test)]
     pub fn objects_created(&self) -> u64 {
         self.objects_created.get()
     }

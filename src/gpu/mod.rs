@@ -37,6 +37,6 @@ pub use image::{Format, Image, ImageUse};
 pub use live_shaders::LiveShaders;
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
-pub use swapchain::{Swapchain, Window};
+pub use swapchain::Swapchain;
 pub use timer::PassTime;
 pub use validation::validation_verdict;

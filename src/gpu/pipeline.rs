@@ -40,6 +40,13 @@ pub struct Program {
     pub blend: Blend,
 }
 
+impl Program {
+    /// Runs a fragment shader over every pixel that a one-triangle draw is allowed to touch.
+    pub fn covering(fragment: &'static Shader, variant: u32, blend: Blend) -> Self {
+        Self { vertex: &shaders::COVER_VERT, fragment, variant, blend }
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
     shaders: [&'static str; 2],

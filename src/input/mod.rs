@@ -7,7 +7,9 @@ mod tests;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub use recording::{Recorder, Recording, TimedEvent};
+#[cfg(test)]
+pub use recording::TimedEvent;
+pub use recording::{Recorder, Recording};
 
 /// One act of a visitor. Positions are fractions of the frame from its top left, so they suit any size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -24,6 +24,7 @@ pub fn pack_unorm_4x8(value: Vec4) -> u32 {
     u32::from_le_bytes((value * 255.0 + 0.5).to_array().map(|channel| channel as u8))
 }
 
+#[cfg(test)]
 pub fn unpack_unorm_4x8(word: u32) -> Vec4 {
     Vec4::from_array(word.to_le_bytes().map(f32::from)) / 255.0
 }

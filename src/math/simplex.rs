@@ -7,9 +7,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
-const PERIOD: u32 = 289;
+use crate::layout::{NOISE_PERIOD as PERIOD, NOISE_UNSKEW as UNSKEW};
+
 const SKEW: f64 = 0.366_025_403_784_438_65;
-const UNSKEW: f32 = 0.211_324_87;
 const TWO_TO_32: f64 = (1u64 << 32) as f64;
 
 /// One frequency of noise. Cell (x, z) lies at the skewed coordinates `a·x + b·z + c` and `b·x + a·z + c`.

@@ -21,7 +21,7 @@ use std::io::{Read, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use glam::UVec2;
 use image::ImageFormat;
 
@@ -73,17 +73,6 @@ pub struct Photo {
     pub full_size: UVec2,
     /// The description that the file carries.
     pub caption: Caption,
-}
-
-/// Decodes a photo, whose format is told by its content.
-pub fn decode(bytes: &[u8], fit: Fit) -> Result<Picture> {
-    Ok(Encoded::borrow(bytes).decode(fit)?.picture)
-}
-
-/// Reads and decodes a photo.
-pub fn open(path: &Path, fit: Fit) -> Result<Picture> {
-    let photo = Encoded::read(path).and_then(|mut file| file.decode(fit));
-    Ok(photo.with_context(|| format!("cannot show {}", path.display()))?.picture)
 }
 
 /// Whether a file starts as a photo does.

@@ -39,16 +39,13 @@ impl Trails {
         self.images.swap(0, 1);
         let [latest, earlier] = &self.images;
         let (kept, subtracted) = if remembered { look.afterimage.decay(elapsed) } else { (0.0, 0.0) };
-        let program = Program {
-            vertex: &shaders::COVER_VERT,
-            fragment: if grains.in_accumulator {
-                &shaders::AFTERIMAGE_FRAG_ACCUMULATOR
-            } else {
-                &shaders::AFTERIMAGE_FRAG_IMAGE
-            },
-            variant: grains.variant | layout::variant([(remembered, layout::TRAILING)]),
-            blend: Blend::Replace,
-        };
+        let shader =
+            if grains.in_accumulator { &shaders::AFTERIMAGE_FRAG_ACCUMULATOR } else { &shaders::AFTERIMAGE_FRAG_IMAGE };
+        let program = Program::covering(
+            shader,
+            grains.variant | layout::variant([(remembered, layout::TRAILING)]),
+            Blend::Replace,
+        );
         let binds = [grains.binds[0], grains.binds[1], Bind::Texels(if remembered { earlier } else { blank })];
         let push = Afterimage { resolve: grains.resolve, kept, subtracted };
         commands.pass(c"afterimage", |commands| {

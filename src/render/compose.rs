@@ -24,12 +24,8 @@ pub fn draw(pass: &DrawPass, grains: Grains, layer: Layer, glow: &Image, look: &
         None => look.bounds.grown(2.0 / layer.scale).pixels(scale, frame),
     };
     let effects = layout::variant([(look.glow > 0.0, layout::GLOWING), (frame != layer.size, layout::RESAMPLED)]);
-    let program = Program {
-        vertex: &shaders::COVER_VERT,
-        fragment: if grains.in_accumulator { &shaders::COMPOSE_FRAG_ACCUMULATOR } else { &shaders::COMPOSE_FRAG_IMAGE },
-        variant: grains.variant | pattern | effects,
-        blend: Blend::Replace,
-    };
+    let shader = if grains.in_accumulator { &shaders::COMPOSE_FRAG_ACCUMULATOR } else { &shaders::COMPOSE_FRAG_IMAGE };
+    let program = Program::covering(shader, grains.variant | pattern | effects, Blend::Replace);
     let push = Compose {
         resolve: grains.resolve,
         background: backdrop.colour.into(),

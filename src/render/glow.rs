@@ -82,8 +82,7 @@ impl<'a> Taps<'a> {
 
     fn draw(&self, pass: &DrawPass, blend: Blend, within: Rect) -> Result<()> {
         let size = pass.frame.size();
-        let program =
-            Program { vertex: &shaders::COVER_VERT, fragment: &shaders::BLUR_FRAG, variant: self.across, blend };
+        let program = Program::covering(&shaders::BLUR_FRAG, self.across, blend);
         let push = Blur { pixel_to_uv: 1.0 / size.as_vec2(), tap_spacing: self.spacing, weight: self.weight };
         pass.draw(&program, &[Bind::Image(self.source)], &push, within.pixels(size.y as f32 / DESIGN_HEIGHT, size), 1)
     }

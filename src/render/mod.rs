@@ -2,11 +2,15 @@
 
 mod afterimage;
 mod compose;
+mod gallery;
 mod glow;
+mod nodes;
 mod patch;
+mod photos;
 mod raster;
 mod simulation;
 mod splat;
+mod terrain;
 pub mod title;
 
 use std::rc::Rc;
@@ -15,11 +19,14 @@ use anyhow::Result;
 use glam::UVec2;
 
 use self::afterimage::Trails;
+pub use self::gallery::GallerySubject;
 use self::glow::Glow;
 pub use self::patch::Patch;
+pub use self::photos::Photos;
 use self::raster::Raster;
 pub use self::simulation::{Simulation, Sink};
 use self::splat::Accumulator;
+pub use self::terrain::Terrain;
 use crate::gpu::{Bind, Commands, DrawPass, Format, Gpu, Image, ImageUse};
 use crate::layout::{self, Resolve};
 use crate::look::{Blending, Look, Path};
@@ -39,10 +46,10 @@ pub trait Subject {
     fn simulate(&self, sink: &mut Sink) -> Result<()>;
 
     /// Draws what stays sharp, over the particles.
-    fn draw_solids(&self, pass: &mut DrawPass) -> Result<()>;
+    fn draw_solids(&self, pass: &DrawPass) -> Result<()>;
 
     /// Draws the light that solids give off, into the small image that becomes the glow.
-    fn draw_radiance(&self, _pass: &mut DrawPass) -> Result<()> {
+    fn draw_radiance(&self, _pass: &DrawPass) -> Result<()> {
         Ok(())
     }
 }

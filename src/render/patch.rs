@@ -15,8 +15,7 @@ pub struct Patch {
 
 impl Patch {
     pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
-        let program =
-            Program { vertex: &shaders::COVER_VERT, fragment: &shaders::PATCH_FRAG, variant: 0, blend: Blend::Over };
+        let program = Program::covering(&shaders::PATCH_FRAG, 0, Blend::Over);
         pass.draw(&program, &[], &self.colour, self.area, 1)
     }
 }

@@ -58,8 +58,7 @@ impl TitleSubject {
 
     fn draw_letters(&self, pass: &DrawPass, opacity: f32) -> Result<()> {
         let (title, target) = (&self.title, pass.frame.size());
-        let program =
-            Program { vertex: &shaders::COVER_VERT, fragment: &shaders::LETTERS_FRAG, variant: 0, blend: Blend::Over };
+        let program = Program::covering(&shaders::LETTERS_FRAG, 0, Blend::Over);
         let time = title.clock(self.seconds);
         for (mask, image) in title.masks.iter().zip(&self.masks).filter(|(mask, _)| mask.shown.contains(&time)) {
             let push = Letters {
@@ -104,11 +103,11 @@ impl Subject for TitleSubject {
         Ok(())
     }
 
-    fn draw_solids(&self, pass: &mut DrawPass) -> Result<()> {
+    fn draw_solids(&self, pass: &DrawPass) -> Result<()> {
         self.draw_letters(pass, 1.0)
     }
 
-    fn draw_radiance(&self, pass: &mut DrawPass) -> Result<()> {
+    fn draw_radiance(&self, pass: &DrawPass) -> Result<()> {
         self.draw_letters(pass, LETTER_RADIANCE)
     }
 }

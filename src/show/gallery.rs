@@ -21,9 +21,11 @@ settings! {
         integrity: f32 = "1", "SHARE", 0.0..=1.0;
         /// Plays recorded input.
         replay: Option<PathBuf> = "none";
+        /// Plays a scripted visitor, who drags, zooms, hovers and opens a photo.
+        tour: bool = "false";
         /// About how many grains of terrain to simulate at most, whatever the profile.
         particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
-        /// How long it plays; by default, until it is closed, or 10 seconds in a file.
+        /// How long it plays; by default, until it is closed, and in a file for 10 seconds or to the end of its input.
         duration: Option<f64> = "auto", "SECONDS", 0.01..=1e8;
         /// Picks another arrangement of the photos.
         seed: u64 = "0";

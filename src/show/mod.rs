@@ -17,9 +17,9 @@ pub use self::gallery::GallerySettings;
 pub use self::profile::Profile;
 use self::setting::settings;
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
-pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Preset, Sampling, SweepFrom, TitleSettings};
+pub use self::title::{BackgroundMotion, Field, Sampling, SweepFrom, TitleSettings};
+pub use self::value::NameOrFile;
 use self::value::choices;
-pub use self::value::{MAX_FRAME_SIDE, NameOrFile};
 use crate::encode::FrameRate;
 use crate::look::Path;
 

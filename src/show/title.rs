@@ -165,8 +165,9 @@ named! {
 choices!(Align, Blending, Curve);
 
 impl Preset {
-    fn toml(self) -> &'static str {
-        match self {
+    /// What it changes from the defaults.
+    pub fn assignments(self) -> Result<Vec<Assignment>> {
+        let toml = match self {
             Self::Dots => "",
             Self::Drift => include_str!("../../assets/presets/drift.toml"),
             Self::Burst => include_str!("../../assets/presets/burst.toml"),
@@ -174,7 +175,8 @@ impl Preset {
             Self::Embers => include_str!("../../assets/presets/embers.toml"),
             Self::Sand => include_str!("../../assets/presets/sand.toml"),
             Self::Neon => include_str!("../../assets/presets/neon.toml"),
-        }
+        };
+        Ok(Document::parse(toml, None)?.settings)
     }
 }
 
@@ -194,7 +196,7 @@ impl Palette {
 impl TitleSettings {
     /// The chosen preset, adjusted by `given` in order.
     pub fn resolve(given: &[Assignment]) -> Result<Self> {
-        let mut settings = Self::with(&Document::parse(Self::with(given)?.preset.toml(), None)?.settings)?;
+        let mut settings = Self::with(&Self::with(given)?.preset.assignments()?)?;
         let last = |name: &str| given.iter().rfind(|assignment| assignment.name == name);
         if last("palette").is_some() {
             (settings.color, settings.background) = (None, None);

@@ -4,37 +4,30 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::drawing::Drawing;
 use super::read_file;
 use super::svg_fonts::{DEFAULT_FAMILY, SvgFonts};
 use super::tile::Tile;
+use crate::picture::{Encoded, Fit, Photo};
 
 const TRIM_PRECISION: u32 = 1024;
+/// A larger picture is shrunk: no frame could show more.
+const LONGEST_SIDE: u32 = 8192;
 
 pub fn load(path: &Path) -> Result<Drawing> {
     let is_svg = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg") || it.eq_ignore_ascii_case("svgz"));
     let drawing = if is_svg {
         parse_svg(path).map(|tree| Drawing::from_svg(tree, TRIM_PRECISION))
     } else {
-        decode_picture(path).map(|picture| {
-            Drawing::from_raster(&Tile::from_straight_rgba(picture.dimensions().into(), picture.into_raw()))
-        })
+        Encoded::read(path)
+            .and_then(|mut file| file.decode(Fit::Within(LONGEST_SIDE)))
+            .map(|Photo { picture, .. }| Drawing::from_raster(&Tile::from_straight_rgba(picture.size, picture.rgba)))
     };
     drawing
         .with_context(|| format!("cannot read the logo {}", path.display()))?
         .with_context(|| format!("the logo {} is wholly transparent: use one that shows something", path.display()))
-}
-
-fn decode_picture(path: &Path) -> Result<RgbaImage> {
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
 }
 
 fn parse_svg(path: &Path) -> Result<Tree> {

@@ -24,7 +24,6 @@ use anyhow::{Result, ensure};
 
 pub use artwork::{Artwork, paragraph};
 pub use ink::{Ink, InkPixel};
-pub use layout::MAX_CHARACTERS;
 pub use typography::{Align, Typography};
 
 /// The largest font or SVG file, in mebibytes.

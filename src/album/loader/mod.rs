@@ -42,7 +42,7 @@ impl Want {
 pub struct Loaded {
     /// What was asked for.
     pub want: Want,
-    /// A thumbnail with all its mipmaps, or the one picture of a detail.
+    /// The picture, then each of its mipmaps.
     pub levels: Vec<Picture>,
     /// Empty for a thumbnail.
     pub caption: Caption,

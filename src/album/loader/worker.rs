@@ -47,7 +47,7 @@ impl Worker {
         let (picture, own_caption) = decoded.unwrap_or_else(|| (self.stand_in(want), Caption::default()));
         let (levels, caption) = match want {
             Want::Thumbnail(_) => (picture.with_mipmaps(), Caption::default()),
-            Want::Detail(photo) => (vec![picture], self.album.caption(photo, own_caption)),
+            Want::Detail(photo) => (picture.with_mipmaps(), self.album.caption(photo, own_caption)),
         };
         Loaded { want, levels, caption, failed }
     }

@@ -6,7 +6,8 @@ use glam::uvec2;
 
 use super::*;
 use crate::album::cache::{Cache, Key, LIMIT_BYTES};
-use crate::picture::{Fit, decode};
+use crate::picture::Fit;
+use crate::picture::tests::decode;
 
 fn loader(folder: &TempDir, cache: Option<&Path>) -> Loader {
     Loader::new(Album::open(folder.path()).unwrap(), 16, 90, cache.map(Path::to_owned))
@@ -44,7 +45,10 @@ fn a_thumbnail_has_its_mipmaps_and_a_detail_its_caption() {
     let sizes = |loaded: &Loaded| loaded.levels.iter().map(|level| level.size).collect::<Vec<_>>();
     assert_eq!(sizes(&load(&mut loader, Want::Thumbnail(0))), [16, 8, 4, 2, 1].map(|side| uvec2(side, side)));
     let detail = load(&mut loader, Want::Detail(0));
-    assert_eq!((sizes(&detail), detail.caption.title.as_str(), detail.failed), (vec![uvec2(90, 60)], "Cat", false));
+    assert_eq!(
+        (sizes(&detail), detail.caption.title.as_str(), detail.failed),
+        ([[90, 60], [45, 30], [22, 15], [11, 7], [5, 3], [2, 1], [1, 1]].map(UVec2::from).to_vec(), "Cat", false)
+    );
     assert!(loader.wait().is_none());
 }
 

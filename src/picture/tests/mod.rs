@@ -257,3 +257,12 @@ proptest! {
         }
     }
 }
+
+pub fn decode(bytes: &[u8], fit: Fit) -> anyhow::Result<Picture> {
+    Ok(Encoded::borrow(bytes).decode(fit)?.picture)
+}
+
+fn open(path: &Path, fit: Fit) -> anyhow::Result<Picture> {
+    let photo = Encoded::read(path).and_then(|mut file| file.decode(fit));
+    Ok(anyhow::Context::with_context(photo, || format!("cannot show {}", path.display()))?.picture)
+}

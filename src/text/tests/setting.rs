@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::text::{Align, MAX_CHARACTERS, paragraph};
+use crate::text::layout::MAX_CHARACTERS;
+use crate::text::{Align, paragraph};
 
 fn width_em(text: &str, typography: &Typography) -> f32 {
     Artwork::from_text(text, typography).unwrap().ink_size().x

@@ -1,0 +1,10 @@
+#include "lib/layout.glsl"
+
+layout(binding = 0) uniform sampler2D lettering;
+layout(push_constant) uniform Push { CaptionSprite caption; };
+
+layout(location = 0) out vec4 premultiplied;
+
+void main() {
+    premultiplied = texelFetch(lettering, ivec2(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
+}

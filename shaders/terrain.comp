@@ -1,0 +1,51 @@
+// Where a grain of the terrain is on screen, and how brightly it burns.
+// variants: PACK SPLAT SPLAT_64
+#include "lib/simulation.glsl"
+
+layout(binding = 2) readonly buffer Terrain { Cell terrain[]; };
+layout(binding = 3) uniform Uniforms { Ground ground; };
+layout(binding = 4) uniform List { Sowings sowings; };
+
+const vec3 RED = vec3(0.68, 0.2, 0.18);
+const vec3 ORANGE = vec3(0.86, 0.43, 0.22);
+const vec3 CREAM = vec3(0.96, 0.86, 0.62);
+const float LARGEST_GRAIN = 32.0; // design pixels
+const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
+
+Sprite simulate(uint index) {
+    Sowing sowing = sowings.entries[index / CHUNK_CELLS];
+    Cell cell = terrain[sowing.slot * CHUNK_CELLS + index % CHUNK_CELLS];
+    if (cell.density < 0.0) {
+        return HIDDEN;
+    }
+    float density = min(cell.density, 1.0);
+    uint seed = hash(floatBitsToUint(cell.height) + sowing.grain * 0x9e3779b9u);
+    vec4 random = unpackUnorm4x8(seed);
+    vec3 position = vec3(sowing.corner + cell.ground, cell.height - ground.eye_height).xzy;
+    float size = mix(2.0, 5.0, density) * ground.grain_scale;
+    float light = mix(0.45, 1.0, density) * (0.8 + 0.2 * sin(TAU * (random.y + ground.twinkle_phase)));
+    float reach = ground.reach;
+
+    if (sowing.grain > 0u) {
+        // The difference of two even spreads is densest in the middle, so each cell is a soft heap.
+        vec4 a = random4(seed), b = random4(seed + 1u);
+        position += (a.xyz - b.xyz) * SCATTER;
+        // Ever more grains show from ever nearer, each finer, which keeps their number on screen about constant.
+        float fineness = inversesqrt(float(sowing.grain));
+        size *= ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
+        light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, density);
+        reach = min(reach, ground.detail_reach * fineness);
+    }
+
+    vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
+    float depth = clip.w;
+    float fog = exp(-(FOG_DENSITY * depth) * (FOG_DENSITY * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
+    // A failing memory loses some grains altogether, and dims the rest.
+    float integrity = smoothstep(0.0, 0.1, mix(0.2, 1.1, ground.integrity) - random.z) * mix(0.3, 1.0, ground.integrity);
+    if (depth < 1.0) {
+        return HIDDEN;
+    }
+    return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, vec2(0.0),
+                  min(size * ground.focal / depth, LARGEST_GRAIN) * batch.scale, light * fog * integrity,
+                  random.x < 0.25 ? RED : random.x < 0.93 ? ORANGE : CREAM);
+}

@@ -1,0 +1,49 @@
+//! `emberfield gallery`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::Flags;
+use super::output::{Manner, Output};
+use crate::show::{Assignment, GallerySettings, Show, StageSettings};
+
+/// Shows a folder of photos as glowing nodes on an endless particle terrain
+#[derive(Args)]
+#[command(after_help = "Examples:
+  emberfield gallery ~/Pictures
+  emberfield gallery ~/Pictures --record visit.jsonl
+  emberfield gallery ~/Pictures --replay visit.jsonl --out visit.mp4
+
+In the window: drag to travel, scroll or pinch to zoom, drag with the right button to turn, and click a node to open it.
+Keys: arrows or WASD travel, + and - zoom, Q and E turn, Tab chooses, Enter opens, F fills the screen, Escape closes.")]
+pub struct Gallery {
+    /// A folder of photos, searched with its subfolders; the built-in ones if there is none
+    #[arg(value_name = "DIR")]
+    photos: Option<String>,
+    /// Writes a line of JSON for each frame, with the camera and every node
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Writes the window's input, for --replay
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "replay"])]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    stage: Flags<StageSettings>,
+    #[command(flatten)]
+    gallery: Flags<GallerySettings>,
+}
+
+impl Gallery {
+    pub fn run(self) -> Result<()> {
+        // As settings these two words mean the default, but here they can only be folders.
+        let photos =
+            self.photos.map(|folder| if matches!(&*folder, "auto" | "none") { format!("./{folder}") } else { folder });
+        let photos = photos.map(|folder| Assignment::flag("photos", folder));
+        let flags: Vec<_> = self.stage.given.into_iter().chain(self.gallery.given).chain(photos).collect();
+        let manner = Manner { trace: self.trace, record: self.record, ..Manner::default() };
+        self.output.deliver(|| Show::single("gallery", None, &flags), manner)
+    }
+}

@@ -1,0 +1,155 @@
+//! The gallery on stage, and the benchmark's bare terrain.
+
+use anyhow::Result;
+use glam::{DVec3, UVec2};
+
+use super::Purpose;
+use super::scene::Scene;
+use crate::album::{Album, Loader};
+use crate::gallery::tour::Tour;
+use crate::gallery::{AFTERIMAGE, Extent, Gallery, Setup, View};
+use crate::gpu::Commands;
+use crate::input::{Event, Recording};
+use crate::look::Afterimage;
+use crate::picture::FORMATS;
+use crate::render::{GallerySubject, Photos, Subject, Terrain};
+use crate::show::{GallerySettings, Profile};
+
+const GLOW: f32 = 1.5;
+/// The detail view's longest side, over a thumbnail's.
+const DETAIL_SIDE: u32 = 4;
+/// How often the scripted visitor looks at the screen.
+const TOUR_STEP_SECONDS: f64 = 1.0 / 60.0;
+/// The benchmark's camera.
+const FLYOVER_ZOOM: f32 = 0.35;
+const FLYOVER_VELOCITY: DVec3 = DVec3::new(0.0, 0.0, -60.0);
+
+/// A gallery's settings, with its folder listed and its recording read.
+pub struct Exhibition {
+    pub settings: GallerySettings,
+    album: Album,
+    open: Option<usize>,
+    pub recording: Recording,
+}
+
+impl Exhibition {
+    pub fn load(settings: &GallerySettings) -> Result<Self> {
+        let album = settings.photos.as_deref().map_or_else(|| Ok(Album::demo()), Album::open)?;
+        if let Some(folder) = settings.photos.as_ref().filter(|_| album.is_empty()) {
+            log::warn!("{} has no photos, so there is only terrain: add {FORMATS} files", folder.display());
+        }
+        Ok(Self {
+            open: settings.open.as_deref().map(|name| album.find(name)).transpose()?,
+            recording: settings.replay.as_deref().map(Recording::read).transpose()?.unwrap_or_default(),
+            settings: settings.clone(),
+            album,
+        })
+    }
+
+    pub fn open(&self, commands: &Commands, profile: &Profile, frame: UVec2, purpose: Purpose) -> Result<GalleryScene> {
+        let Self { settings, album, open, .. } = self;
+        let GallerySettings { at, integrity, seed, .. } = *settings;
+        let zoom = settings.zoom.or(settings.tour.then_some(Tour::START_ZOOM));
+        let gallery = Gallery::new(Setup { photos: album.len(), zoom, at, open: *open, integrity, seed, frame });
+        let side = profile.texture_size;
+        // An export larger than the profile's frame still shows photos at full sharpness.
+        let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
+        let cache = dirs::cache_dir().map(|cache| cache.join("emberfield"));
+        let loader = Loader::new(album.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side), cache);
+        let subject = GallerySubject {
+            view: gallery.view(),
+            terrain: Terrain::new(commands, Extent::endless(profile, settings.particles))?,
+            photos: Some(Photos::new(commands, loader, album.len(), side, purpose == Purpose::Export)?),
+            has_afterimage: profile.afterimage,
+            glow: if profile.glow { GLOW } else { 0.0 },
+        };
+        let (album, recording, tour) = (album.clone(), self.recording.clone(), settings.tour.then(Tour::default));
+        Ok(GalleryScene { gallery, subject, album, recording, tour, seconds: 0.0 })
+    }
+}
+
+pub struct GalleryScene {
+    gallery: Gallery,
+    subject: GallerySubject,
+    album: Album,
+    recording: Recording,
+    tour: Option<Tour>,
+    seconds: f64,
+}
+
+impl GalleryScene {
+    fn play_until(&mut self, seconds: f64) {
+        self.gallery.replay(&mut self.recording, seconds - self.seconds);
+        self.seconds = seconds;
+    }
+}
+
+impl Scene for GalleryScene {
+    fn advance(&mut self, seconds: f64) {
+        // The visitor acts on a beat of its own, so that a tour is the same at any frame rate.
+        while self.tour.is_some()
+            && let beat = ((self.seconds / TOUR_STEP_SECONDS + 1e-6).floor() + 1.0) * TOUR_STEP_SECONDS
+            && beat <= seconds.min(Tour::SECONDS)
+        {
+            self.play_until(beat);
+            let events = self.tour.as_mut().map(|tour| tour.events(&self.gallery.view())).unwrap_or_default();
+            events.into_iter().for_each(|event| self.gallery.handle(event));
+        }
+        self.play_until(seconds);
+    }
+
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+        self.subject.view = self.gallery.view();
+        self.subject.prepare(commands).map(|()| &self.subject as _)
+    }
+
+    fn afterimage(&self) -> Afterimage {
+        Afterimage(AFTERIMAGE)
+    }
+
+    fn has_state(&self) -> bool {
+        true
+    }
+
+    fn resize(&mut self, frame: UVec2) -> bool {
+        self.gallery.resize(frame);
+        true
+    }
+
+    fn handle(&mut self, event: Event) {
+        self.gallery.handle(event);
+    }
+
+    fn takes_escape(&self) -> bool {
+        self.gallery.is_detail_open()
+    }
+
+    fn trace_line(&self) -> Option<String> {
+        Some(self.gallery.view().trace_line(|photo| self.album.name(photo)))
+    }
+}
+
+/// A square of terrain under a camera that drifts forward.
+pub struct Flyover(GallerySubject);
+
+impl Flyover {
+    pub fn new(commands: &Commands, cells: usize, frame: UVec2) -> Result<Self> {
+        let (view, terrain) =
+            (View::of_terrain(0.0, DVec3::ZERO, FLYOVER_ZOOM, frame), Terrain::new(commands, Extent::square(cells))?);
+        Ok(Self(GallerySubject { view, terrain, photos: None, has_afterimage: true, glow: 0.0 }))
+    }
+}
+
+impl Scene for Flyover {
+    fn advance(&mut self, seconds: f64) {
+        self.0.view = View::of_terrain(seconds, FLYOVER_VELOCITY * seconds, FLYOVER_ZOOM, self.0.view.frame);
+    }
+
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+        self.0.prepare(commands).map(|()| &self.0 as _)
+    }
+
+    fn afterimage(&self) -> Afterimage {
+        Afterimage(AFTERIMAGE)
+    }
+}

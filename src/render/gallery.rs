@@ -1,0 +1,50 @@
+//! The gallery as the renderer sees it: terrain for particles, and nodes for solids.
+
+use anyhow::Result;
+
+use super::photos::Photos;
+use super::terrain::Terrain;
+use super::{Sink, Subject, nodes};
+use crate::gallery::View;
+use crate::gpu::{Commands, DrawPass};
+use crate::look::{Afterimage, Look};
+
+pub struct GallerySubject {
+    pub view: View,
+    pub terrain: Terrain,
+    /// None where there is only terrain.
+    pub photos: Option<Photos>,
+    pub has_afterimage: bool,
+    pub glow: f32,
+}
+
+impl GallerySubject {
+    /// Brings the device up to date with the view.
+    pub fn prepare(&mut self, commands: &mut Commands) -> Result<()> {
+        self.terrain.prepare(commands, &self.view)?;
+        let Some(photos) = &mut self.photos else { return Ok(()) };
+        commands.pass(c"photos", |commands| photos.stream(commands, &self.view))
+    }
+}
+
+impl Subject for GallerySubject {
+    fn look(&self) -> Look {
+        Terrain::look(&self.view, Afterimage(if self.has_afterimage { self.view.afterimage } else { 0.0 }), self.glow)
+    }
+
+    fn capacity(&self) -> usize {
+        self.terrain.capacity()
+    }
+
+    fn simulate(&self, sink: &mut Sink) -> Result<()> {
+        self.terrain.simulate(sink, &self.view)
+    }
+
+    fn draw_solids(&self, pass: &DrawPass) -> Result<()> {
+        self.photos.as_ref().map_or(Ok(()), |photos| nodes::draw(pass, &self.view, photos))
+    }
+
+    fn draw_radiance(&self, pass: &DrawPass) -> Result<()> {
+        nodes::draw_halos(pass, &self.view)
+    }
+}

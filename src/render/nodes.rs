@@ -1,0 +1,100 @@
+//! Draws the nodes in the order that the gallery gives: far to near, then the hovered one, then the open one.
+
+use anyhow::Result;
+use glam::{FloatExt, IVec2, Vec2, Vec4};
+
+use super::Patch;
+use super::photos::{Photos, Whole};
+use crate::gallery::{DetailLayout, NodeView, View};
+use crate::gpu::{Bind, Blend, DrawPass, Image, Program, Shader, shaders};
+use crate::layout::{CaptionSprite, NodeSprite};
+use crate::math::{Curve, PixelRect, Random, Rect};
+
+/// How much of the scene an open photo's veil hides.
+const VEIL_OPACITY: f32 = 0.8;
+const EROSION_CYCLES_PER_SECOND: f64 = 0.06;
+/// A halo is this much wider than its node.
+const HALO_SPREAD: f32 = 1.2;
+
+pub fn draw(pass: &DrawPass, view: &View, photos: &Photos) -> Result<()> {
+    let first_open = view.nodes.iter().position(|node| node.detail > 0.0);
+    for (index, node) in view.nodes.iter().enumerate().filter(|(_, node)| node.visibility > 0.0) {
+        if first_open == Some(index) {
+            let openness: f32 = view.nodes.iter().map(|node| node.detail).sum();
+            Patch { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
+        }
+        match photos.whole(node.photo).filter(|_| node.detail > 0.0) {
+            Some(whole) => draw_whole(pass, view, node, whole)?,
+            None => draw_thumbnail(pass, view, node, photos)?,
+        }
+    }
+    Ok(())
+}
+
+/// Paper glows; a photo does not.
+pub fn draw_halos(pass: &DrawPass, view: &View) -> Result<()> {
+    let scale = pass.frame.size().as_vec2() / view.frame.as_vec2();
+    for node in &view.nodes {
+        let sprite = NodeSprite {
+            centre: node.screen * scale,
+            half_size: node.radius_px * scale,
+            visibility: node.visibility * (1.0 - 0.8 * node.hover) * (1.0 - node.detail),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        if sprite.visibility > 0.0 {
+            pass.draw(&over(&shaders::HALO_FRAG), &[], &sprite, area(pass, &sprite, HALO_SPREAD), 1)?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_thumbnail(pass: &DrawPass, view: &View, node: &NodeView, photos: &Photos) -> Result<()> {
+    let (layer, presence) =
+        photos.thumbnail(node.photo).map_or((0, 0.0), |(layer, it)| (layer, it.presence(view.time)));
+    let sprite = sprite(view, node, &DetailLayout::new(view.frame, 1.0, 0.0, node));
+    let sprite = NodeSprite { layer: layer as f32, photo: node.hover * presence, ..sprite };
+    draw_sprite(pass, &shaders::NODE_FRAG_THUMBNAIL, &photos.thumbnails, &sprite)
+}
+
+fn draw_whole(pass: &DrawPass, view: &View, node: &NodeView, whole: &Whole) -> Result<()> {
+    // One that arrives late unfolds from the square that stood in for it.
+    let presence = Curve::Smoothstep.at(whole.resident.presence(view.time));
+    let shape = whole.image.size.as_vec2();
+    let caption_height = whole.lettering.as_ref().map_or(0.0, |lettering| lettering.size.y as f32);
+    let layout = DetailLayout::new(view.frame, 1.0.lerp(shape.x / shape.y, presence), caption_height * presence, node);
+    let crop = layout.size / shape;
+    let sprite = NodeSprite { crop: crop / crop.max_element(), ..sprite(view, node, &layout) };
+    draw_sprite(pass, &shaders::NODE_FRAG_WHOLE, &whole.image, &sprite)?;
+    let Some(lettering) = &whole.lettering else { return Ok(()) };
+    let corner = layout.caption_top.as_ivec2() - IVec2::X * (lettering.size.x / 2) as i32;
+    let caption = CaptionSprite { corner, opacity: layout.caption_opacity * presence };
+    let within = PixelRect { min: corner, max: corner + lettering.size.as_ivec2() };
+    pass.draw(&over(&shaders::CAPTION_FRAG), &[Bind::Texels(lettering)], &caption, within, 1)
+}
+
+fn sprite(view: &View, node: &NodeView, layout: &DetailLayout) -> NodeSprite {
+    NodeSprite {
+        centre: layout.centre,
+        half_size: layout.size / 2.0,
+        crop: Vec2::ONE,
+        corner_radius: layout.corner_radius,
+        detail: node.detail,
+        photo: node.hover,
+        visibility: node.visibility,
+        layer: 0.0,
+        erosion_time: (view.time * EROSION_CYCLES_PER_SECOND).fract() as f32,
+        seed: Random::new(node.cell.x as u64, node.cell.y as u64).unit().to_bits(),
+    }
+}
+
+fn draw_sprite(pass: &DrawPass, shader: &'static Shader, photo: &Image, sprite: &NodeSprite) -> Result<()> {
+    pass.draw(&over(shader), &[Bind::Image(photo)], sprite, area(pass, sprite, 1.0), 1)
+}
+
+fn area(pass: &DrawPass, sprite: &NodeSprite, spread: f32) -> PixelRect {
+    Rect::around(sprite.centre, sprite.half_size * 2.0 * spread).pixels(1.0, pass.frame.size())
+}
+
+fn over(fragment: &'static Shader) -> Program {
+    Program::covering(fragment, 0, Blend::Over)
+}

@@ -1,0 +1,157 @@
+//! Photos on the GPU: a fixed array of thumbnails, and the few whole photos that are open or about to be.
+
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+use glam::UVec2;
+
+use crate::album::{Loaded, Loader, Want};
+use crate::gallery::{NodeView, POOL, View, typeset};
+use crate::gpu::{Commands, Format, Image, ImageUse};
+use crate::picture::{Caption, Picture};
+
+const FORMAT: Format = Format::R8G8B8A8_UNORM;
+/// One that is opening, one that is closing, and one that is hovered.
+const WHOLE_PHOTOS: usize = 3;
+/// Keeps a frame short when many thumbnails are ready at once.
+const UPLOADS_PER_FRAME: usize = 2;
+/// A photo that arrives while its node is showing fades in over this long.
+const ARRIVAL_SECONDS: f64 = 0.25;
+
+pub struct Photos {
+    loader: Loader,
+    /// Whether a frame waits for the photos that it shows.
+    waits: bool,
+    pub(super) thumbnails: Image,
+    layers: Vec<Option<Resident>>,
+    wholes: ArrayVec<Whole, WHOLE_PHOTOS>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Resident {
+    photo: usize,
+    arrived: f64,
+}
+
+impl Resident {
+    /// From 0 when it arrives to 1.
+    pub fn presence(self, time: f64) -> f32 {
+        ((time - self.arrived) / ARRIVAL_SECONDS).clamp(0.0, 1.0) as f32
+    }
+}
+
+pub struct Whole {
+    pub resident: Resident,
+    pub image: Image,
+    pub lettering: Option<Image>,
+    caption: Caption,
+    /// The frame that the caption is set for, or is being set for on another thread.
+    set_for: UVec2,
+    setting: Option<JoinHandle<Result<Option<Picture>>>>,
+}
+
+impl Photos {
+    pub fn new(commands: &Commands, loader: Loader, photos: usize, side: u32, waits: bool) -> Result<Self> {
+        let count = photos.clamp(1, POOL);
+        let purpose = ImageUse::Textures { count: count as u32, levels: side.ilog2() + 1 };
+        let thumbnails = Image::new(commands.gpu(), "thumbnails", UVec2::splat(side), FORMAT, purpose)?;
+        commands.clear_image(&thumbnails);
+        Ok(Self { loader, waits, thumbnails, layers: vec![None; count], wholes: ArrayVec::new() })
+    }
+
+    /// The layer that holds a photo's thumbnail.
+    pub fn thumbnail(&self, photo: usize) -> Option<(usize, Resident)> {
+        self.layers
+            .iter()
+            .enumerate()
+            .find_map(|(layer, resident)| Some((layer, resident.filter(|it| it.photo == photo)?)))
+    }
+
+    pub fn whole(&self, photo: usize) -> Option<&Whole> {
+        self.wholes.iter().find(|whole| whole.resident.photo == photo)
+    }
+
+    /// Asks for what a view lacks, and uploads what has arrived.
+    pub fn stream(&mut self, commands: &Commands, view: &View) -> Result<()> {
+        let wants = self.missing(view);
+        self.loader.want(&wants);
+        let arrived = if self.waits { f64::NEG_INFINITY } else { view.time };
+        for _ in 0..if self.waits { usize::MAX } else { UPLOADS_PER_FRAME } {
+            let Some(loaded) = (if self.waits { self.loader.wait() } else { self.loader.poll() }) else { break };
+            self.upload(commands, view, &loaded, arrived)?;
+        }
+        self.wholes.iter_mut().try_for_each(|whole| whole.set_caption(commands, view.frame, self.waits))
+    }
+
+    /// The most urgent first: what is open, then what is hovered, then the rest in case it will be.
+    fn missing(&self, view: &View) -> ArrayVec<Want, { 3 * POOL }> {
+        let nodes = |wanted: fn(&NodeView) -> bool| {
+            view.nodes.iter().rev().filter(move |node| wanted(node)).map(|node| node.photo)
+        };
+        let open = nodes(|node| node.detail > 0.0).take(WHOLE_PHOTOS).map(Want::Detail);
+        let showing = nodes(|node| node.hover > 0.0).map(Want::Thumbnail);
+        let likely = nodes(|node| node.hover == 1.0).take(1).map(Want::Detail);
+        let foreseen = likely.chain(nodes(|node| node.visibility > 0.0).map(Want::Thumbnail)).filter(|_| !self.waits);
+        let is_missing = |want: &Want| match *want {
+            Want::Thumbnail(photo) => self.thumbnail(photo).is_none(),
+            Want::Detail(photo) => self.whole(photo).is_none(),
+        };
+        showing.chain(open).chain(foreseen).filter(is_missing).collect()
+    }
+
+    /// Takes the place of an earlier version of the photo, or of one that no node needs.
+    fn upload(&mut self, commands: &Commands, view: &View, loaded: &Loaded, arrived: f64) -> Result<()> {
+        let resident = Resident { photo: loaded.want.photo(), arrived };
+        let levels: Vec<_> = loaded.levels.iter().map(|level| &level.rgba[..]).collect();
+        let has_node =
+            |photo, wanted: fn(&NodeView) -> bool| view.nodes.iter().any(|node| node.photo == photo && wanted(node));
+        match loaded.want {
+            Want::Thumbnail(photo) if has_node(photo, |_| true) => {
+                let is_free = |layer: &Option<Resident>| layer.is_none_or(|it| !has_node(it.photo, |_| true));
+                let layer =
+                    self.thumbnail(photo).map(|(layer, _)| layer).or(self.layers.iter().position(Option::is_none));
+                if let Some(layer) = layer.or(self.layers.iter().position(is_free)) {
+                    self.layers[layer] = Some(resident);
+                    commands.write_image(&self.thumbnails, layer as u32, &levels)?;
+                }
+            }
+            Want::Thumbnail(_) => {}
+            Want::Detail(photo) => {
+                self.wholes.retain(|whole| whole.resident.photo != photo);
+                let is_closed = |whole: &Whole| !has_node(whole.resident.photo, |node| node.detail > 0.0);
+                if self.wholes.is_full() {
+                    self.wholes.remove(self.wholes.iter().position(is_closed).unwrap_or(0));
+                }
+                let image = commands.texture("photo", loaded.levels[0].size, FORMAT, &levels)?;
+                let caption = loaded.caption.clone();
+                self.wholes.push(Whole {
+                    resident,
+                    image,
+                    lettering: None,
+                    caption,
+                    set_for: UVec2::ZERO,
+                    setting: None,
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Whole {
+    /// A caption in a new script may have to search the system's fonts, which no frame should wait for.
+    fn set_caption(&mut self, commands: &Commands, frame: UVec2, waits: bool) -> Result<()> {
+        if self.setting.is_none() && std::mem::replace(&mut self.set_for, frame) != frame {
+            let caption = self.caption.clone();
+            self.setting = Some(std::thread::spawn(move || typeset(&caption, frame)));
+        }
+        let Some(Ok(set)) = self.setting.take_if(|setting| waits || setting.is_finished()).map(JoinHandle::join) else {
+            return Ok(());
+        };
+        let picture = set.inspect_err(|error| log::warn!("cannot show a caption: {error:#}")).ok().flatten();
+        self.lettering =
+            picture.map(|picture| commands.texture("caption", picture.size, FORMAT, &[&picture.rgba])).transpose()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! The terrain on the GPU: slots that a compute pass fills as chunks come into view, and their simulation.
+
+use anyhow::Result;
+use bytemuck::Zeroable;
+use glam::{Vec2, Vec4};
+
+use super::{Simulation, Sink};
+use crate::gallery::terrain::LAYERS;
+use crate::gallery::{Chunks, Extent, View};
+use crate::gpu::{Bind, Buffer, Commands, Memory, shaders};
+use crate::layout::{Arrivals, CHUNK_CELLS, Cell, Ground, LIST_LENGTH, Noise, Sowings};
+use crate::look::{Afterimage, Backdrop, Blending, Look};
+use crate::math::{DESIGN_HEIGHT, Rect, design_size};
+
+static SIMULATION: Simulation = Simulation {
+    pack: &shaders::TERRAIN_COMP_PACK,
+    splat: &shaders::TERRAIN_COMP_SPLAT,
+    splat_64: &shaders::TERRAIN_COMP_SPLAT_64,
+};
+
+const TWINKLES_PER_SECOND: f64 = 0.3;
+
+pub struct Terrain {
+    pub(super) chunks: Chunks,
+    pub(super) cells: Buffer,
+}
+
+impl Terrain {
+    pub fn new(commands: &Commands, extent: Extent) -> Result<Self> {
+        let chunks = Chunks::new(extent);
+        let bytes = chunks.slots() * CHUNK_CELLS as usize * size_of::<Cell>();
+        Ok(Self { chunks, cells: Buffer::new(commands.gpu(), "terrain", bytes, Memory::Device)? })
+    }
+
+    /// Light added on black.
+    pub fn look(view: &View, afterimage: Afterimage, glow: f32) -> Look {
+        Look {
+            blending: Blending::Add,
+            tint: None,
+            streaked: false,
+            bounds: Rect { min: Vec2::ZERO, max: design_size(view.frame) },
+            solid_bounds: Rect::EMPTY,
+            afterimage,
+            glow,
+            backdrop: Backdrop::plain(Vec4::W),
+        }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.chunks.extent.capacity()
+    }
+
+    /// Culls the chunks, and fills those that are new.
+    pub fn prepare(&mut self, commands: &mut Commands, view: &View) -> Result<()> {
+        self.chunks.look(view);
+        let Self { chunks, cells } = self;
+        commands.pass(c"terrain fill", |commands| {
+            let noise = commands.uniform(&Noise { layers: bytemuck::cast(LAYERS) })?;
+            // Done even when empty, so that the uniforms after it keep their places, and so their descriptor sets.
+            let lists =
+                chunks.arrivals.chunks(LIST_LENGTH as usize).chain(chunks.arrivals.is_empty().then_some(&[][..]));
+            for arrivals in lists {
+                let mut list = Arrivals::zeroed();
+                list.entries[..arrivals.len()].copy_from_slice(arrivals);
+                let binds = [Bind::Storage(cells), noise, commands.uniform(&list)?];
+                commands.dispatch(
+                    &shaders::TERRAIN_FILL_COMP,
+                    0,
+                    &binds,
+                    &chunks.extent.land,
+                    arrivals.len() as u32,
+                )?;
+            }
+            Ok(())
+        })?;
+        chunks.arrivals.clear();
+        Ok(())
+    }
+
+    pub fn simulate(&self, sink: &mut Sink, view: &View) -> Result<()> {
+        let extent = &self.chunks.extent;
+        let ground = sink.commands.uniform(&Ground {
+            eye_relative_to_clip: view.eye_relative_to_clip.to_cols_array(),
+            half_frame: design_size(view.frame) / 2.0,
+            focal: view.focal_px * DESIGN_HEIGHT / view.frame.y as f32,
+            eye_height: view.eye.y as f32,
+            twinkle_phase: (view.time * TWINKLES_PER_SECOND).fract() as f32,
+            integrity: view.integrity,
+            reach: extent.reach,
+            grain_scale: extent.grain_scale,
+            detail_reach: extent.detail_reach(),
+            detail_size: extent.detail_size(),
+        })?;
+        for sowings in self.chunks.sowings.chunks(LIST_LENGTH as usize) {
+            let mut list = Sowings::zeroed();
+            list.entries[..sowings.len()].copy_from_slice(sowings);
+            let inputs = [Bind::Storage(&self.cells), ground, sink.commands.uniform(&list)?];
+            sink.run(&SIMULATION, 0, &inputs, 0..sowings.len() * CHUNK_CELLS as usize)?;
+        }
+        Ok(())
+    }
+}
