@@ -47,7 +47,7 @@ fn a_thumbnail_has_its_mipmaps_and_a_detail_its_caption() {
     let detail = load(&mut loader, Want::Detail(0));
     assert_eq!(
         (sizes(&detail), detail.caption.title.as_str(), detail.failed),
-        ([[90, 60], [45, 30], [22, 15], [11, 7], [5, 3], [2, 1], [1, 1]].map(UVec2::from).to_vec(), "Cat", false)
+        ([[90, 60], [45, 30], [22, 15], [11, 7], [5, 3], [2, 1], [1, 1]].map(glam::UVec2::from).to_vec(), "Cat", false)
     );
     assert!(loader.wait().is_none());
 }
