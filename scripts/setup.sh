@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# What the other scripts share. Each step installs only what is missing, and says what that is.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/emberfield-build
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  else
+    command -v sudo >/dev/null || fail "installing packages needs sudo: install it, or run this as root"
+    sudo "$@"
+  fi
+}
+
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "this is not Debian or Ubuntu, so see to these yourself: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "installing with apt: ${missing[*]}"
+  # One broken third-party source fails the update, though the packages here may still be found.
+  as_root apt-get update -qq || true
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# A Rust as new as Cargo.toml asks for, and a linker. The user's default toolchain and shell profile stay as they are.
+need_rust() {
+  local least found
+  need_packages gcc libc6-dev
+  least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+  found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+  printf '%s\n' "$least" "$found" | sort -C -V && return
+  if ! command -v rustup >/dev/null; then
+    need_packages ca-certificates curl
+    say "installing rustup and Rust $least in ${CARGO_HOME:-$HOME/.cargo}; add its bin folder to your PATH to use cargo"
+    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$least"
+  elif ! rustup run "$least" rustc --version >/dev/null 2>&1; then
+    say "installing Rust $least with rustup"
+    rustup toolchain install --no-self-update "$least"
+  fi
+  export RUSTUP_TOOLCHAIN=$least
+}
+
+# The Vulkan loader and Mesa's drivers, among them one that needs no GPU; what winit loads on X11 and Wayland;
+# ffmpeg for video; and fonts for the scripts that the built-in ones lack.
+need_runtime() {
+  need_packages libvulkan1 mesa-vulkan-drivers \
+    libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0 \
+    ffmpeg fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
+}
+
+# Debian's "combined" shaderc archive lacks glslang and SPIRV-Tools, so this merges them into one that links.
+# Elsewhere, the shaderc crate finds the Vulkan SDK or builds its own copy.
+need_shaderc() {
+  need_packages g++ libshaderc-dev glslang-dev spirv-tools
+  [ -z "${SHADERC_LIB_DIR:-}" ] && command -v apt-get >/dev/null || return 0
+  local name part parts=() stale=false
+  export SHADERC_LIB_DIR=$cache/shaderc
+  for name in shaderc_combined glslang MachineIndependent GenericCodeGen OGLCompiler OSDependent \
+    SPIRV SPIRV-Tools-opt SPIRV-Tools; do
+    part=$(gcc -print-file-name="lib$name.a")
+    [ -f "$part" ] || continue
+    parts+=("$part")
+    [ "$SHADERC_LIB_DIR/libshaderc_combined.a" -nt "$part" ] || stale=true
+  done
+  $stale || return 0
+  say "merging shaderc's archives into $SHADERC_LIB_DIR"
+  mkdir -p "$SHADERC_LIB_DIR"
+  (
+    cd "$SHADERC_LIB_DIR" || exit
+    { echo 'CREATE draft.a' && printf 'ADDLIB %s\n' "${parts[@]}" && printf 'SAVE\nEND\n'; } | ar -M
+    mv draft.a libshaderc_combined.a
+  )
+}
