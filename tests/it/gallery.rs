@@ -1,0 +1,144 @@
+//! The gallery's pixels, found with the help of its trace.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use glam::Vec2;
+use image::{Rgb, RgbImage};
+use serde_json::{Value, json};
+
+use crate::support::{Picture, Run, Sandbox};
+
+pub const GALLERY: &str = "gallery photos --size 640x360 --profile mobile-low --zoom 0.9 --trace trace";
+const FRAME: Vec2 = Vec2::new(640.0, 360.0);
+/// Unlike both terrain and paper, and so dark that any light behind it would show.
+pub const TEAL: [u8; 4] = [0, 70, 110, 255];
+
+/// A sandbox whose folder `photos` holds plain teal ones, three times as wide as tall.
+pub fn with_photos(count: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("photos")).unwrap();
+    RgbImage::from_pixel(96, 32, Rgb([TEAL[0], TEAL[1], TEAL[2]])).save(sandbox.path("teal.png")).unwrap();
+    for photo in 0..count {
+        fs::hard_link(sandbox.path("teal.png"), sandbox.path(&format!("photos/{photo}.png"))).unwrap();
+    }
+    sandbox
+}
+
+pub fn nodes(frame: &Value) -> &[Value] {
+    frame["nodes"].as_array().unwrap()
+}
+
+pub fn screen(node: &Value) -> Vec2 {
+    serde_json::from_value(node["screen"].clone()).unwrap()
+}
+
+pub fn central_node(frame: &Value) -> &Value {
+    nodes(frame).iter().min_by_key(|node| screen(node).distance(FRAME / 2.0) as u32).unwrap()
+}
+
+fn radius(node: &Value) -> f32 {
+    node["radius"].as_f64().unwrap() as f32
+}
+
+/// The pixels of a node that its dissolving rim leaves whole.
+fn core(picture: &Picture, node: &Value) -> Vec<[u8; 4]> {
+    let is_inside = |x, y| (Vec2::new(x as f32, y as f32) + 0.5).distance(screen(node)) < 0.75 * radius(node);
+    picture.0.enumerate_pixels().filter(|&(x, y, _)| is_inside(x, y)).map(|(.., pixel)| pixel.0).collect()
+}
+
+fn is_paper([red, green, blue, _]: [u8; 4]) -> bool {
+    red > 220 && red >= green && green >= blue && blue > 170
+}
+
+/// One frame of a visit, and its line of the trace.
+fn visit(sandbox: &Sandbox, events: &[Value], more: &str) -> (Picture, Value) {
+    sandbox.write("visit", events.iter().map(|event| format!("{event}\n")).collect::<String>());
+    let picture = sandbox.render(&format!("{GALLERY} --replay visit {more}"));
+    (picture, sandbox.json_lines("trace").pop().unwrap())
+}
+
+fn point_at(node: &Value) -> Value {
+    json!({"time": 0, "event": "pointer-move", "at": screen(node) / FRAME})
+}
+
+#[test]
+fn a_node_is_warm_paper_until_hovered_and_again_afterwards() {
+    let sandbox = with_photos(3);
+    let (idle, frame) = visit(&sandbox, &[], "");
+    let framed = nodes(&frame).iter().map(|node| core(&idle, node)).filter(|core| !core.is_empty());
+    assert!(framed.clone().count() >= 9 && framed.flatten().all(is_paper));
+
+    let events = [point_at(central_node(&frame)), json!({"time": 2, "event": "pointer-leave"})];
+    let [growing, hovered, left] = [0.1, 1.9, 4.0].map(|time| visit(&sandbox, &events, &format!("--time {time}")));
+    let [small, middling, large] =
+        [central_node(&frame), nodes(&growing.1).last().unwrap(), nodes(&hovered.1).last().unwrap()];
+    assert!(
+        radius(small) < radius(middling) && radius(middling) < radius(large) && radius(large) >= 3.0 * radius(small)
+    );
+    assert!((40..220).contains(&growing.0.at(screen(middling).as_uvec2())[0]), "it is half paper and half photo");
+    assert_eq!((&large["cell"], &hovered.1["afterimage"]), (&small["cell"], &json!(0.0)));
+    assert!(core(&left.0, central_node(&left.1)).into_iter().all(is_paper));
+    assert_eq!(left.1["afterimage"], frame["afterimage"]);
+}
+
+#[test]
+fn nothing_shows_through_a_hovered_photo() {
+    let sandbox = with_photos(3);
+    let events = [point_at(central_node(&visit(&sandbox, &[], "").1))];
+    for more in ["--path raster --profile desktop", "--path compute --profile desktop", "--integrity 0.3"] {
+        let (picture, frame) = visit(&sandbox, &events, &format!("--time 1.5 {more}"));
+        let core = core(&picture, nodes(&frame).last().unwrap());
+        assert!(core.len() > 2000 && core.iter().all(|&pixel| pixel == TEAL), "{more}");
+    }
+}
+
+#[test]
+fn the_detail_view_shows_the_whole_photo_in_its_colours_above_its_caption() {
+    let sandbox = with_photos(1);
+    let (bare, frame) = visit(&sandbox, &[], "--open 0.png");
+    let teal =
+        bare.0.enumerate_pixels().filter(|(.., pixel)| pixel.0 == TEAL).map(|(x, y, _)| Vec2::new(x as f32, y as f32));
+    let size = teal.clone().reduce(Vec2::max).unwrap() - teal.reduce(Vec2::min).unwrap() + 1.0;
+    assert!(size.x > 400.0 && (size.x / size.y - 3.0).abs() < 0.06, "{size}");
+    assert_eq!(frame["selected"], "0.png");
+
+    sandbox.write("photos/captions.csv", "file,title,caption\n0.png,记忆 Memory,\"One line, and مرحبا\"\n");
+    let bright_below = |picture: &Picture| picture.pixels().skip(640 * 180).filter(|pixel| pixel[2] > 150).count();
+    assert!(bright_below(&visit(&sandbox, &[], "--open 0.png").0) > bright_below(&bare) + 100);
+}
+
+#[test]
+fn a_broken_photo_is_reported_once_and_still_opens() {
+    let sandbox = with_photos(0);
+    sandbox.write("photos/broken.jpg", "not a picture");
+    let notes = sandbox.emberfield(&format!("{GALLERY} --open broken --duration 0.1 --out %d.png")).succeeds().notes;
+    assert_eq!(notes.matches("cannot show broken.jpg").count(), 1, "{notes}");
+    let [red, green, blue, _] = sandbox.picture("2.png").at((FRAME / 2.0).as_uvec2());
+    assert!(red > 240 && red > green && green > blue);
+}
+
+#[test]
+fn folders_of_any_size_fill_the_ground() {
+    for count in [0, 1, 3, 20_000] {
+        let sandbox = with_photos(count);
+        let notes = sandbox.emberfield(&format!("{GALLERY} --out x.png")).succeeds().notes;
+        let frame = sandbox.json_lines("trace").pop().unwrap();
+        let photos: BTreeSet<_> = nodes(&frame).iter().map(|node| node["photo"].as_str()).collect();
+        assert_eq!((notes.contains("has no photos"), nodes(&frame).len() >= 12), (count == 0, count > 0));
+        assert_eq!(photos.len(), count.min(nodes(&frame).len()));
+        assert!(sandbox.picture("x.png").pixels().filter(|pixel| pixel[0] > 60).count() > 2000, "there is terrain");
+    }
+}
+
+#[test]
+fn check_needs_no_driver_and_names_what_it_skips() {
+    let sandbox = with_photos(1);
+    sandbox.write("photos/clip.mov", "");
+    sandbox.write("photos/captions.csv", "file;caption\n0.png;Teal\nmissing.png;Lost\n");
+    let printed = sandbox.emberfield("check photos --json -").env("VK_ICD_FILENAMES", "none.json").succeeds();
+    let report: Value = serde_json::from_str(&printed.out).unwrap();
+    assert_eq!(report["photos"], json!([{"file": "0.png", "size": [96, 32], "caption": "Teal"}]));
+    assert_eq!(report["skipped"][0]["file"], "clip.mov");
+    assert!(report["problems"][0].as_str().unwrap().starts_with("captions.csv, line 3"));
+}

@@ -1,0 +1,9 @@
+//! Drives the `emberfield` program as a user does: from a command line, and in real windows.
+
+#![cfg(target_os = "linux")]
+
+mod errors;
+mod export;
+mod gallery;
+mod support;
+mod window;

@@ -1,0 +1,124 @@
+//! A private X server with a window manager, and the program's window on it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use super::{Picture, Run, wait_for, wait_until};
+
+/// A child that is killed on drop.
+struct Process(Child);
+
+impl Process {
+    #[track_caller]
+    fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; run scripts/test")))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    /// The value of `DISPLAY`.
+    pub display: String,
+    processes: Vec<Process>,
+}
+
+impl Desktop {
+    /// With one screen of 1280x800.
+    pub fn start() -> Self {
+        let options = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' ');
+        let mut server =
+            Process::start(Command::new("Xvfb").args(options).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb died").unwrap();
+        let mut desktop = Self { display: format!(":{number}"), processes: vec![server] };
+        // A window that opens before the manager is ready is never given the keyboard.
+        let mut manager = desktop.tool("openbox", "--sm-disable --startup echo");
+        let mut manager = Process::start(manager.stdout(Stdio::piped()).stderr(Stdio::null()));
+        BufReader::new(manager.0.stdout.as_mut().unwrap()).lines().next().expect("openbox died").unwrap();
+        desktop.processes.insert(0, manager);
+        desktop.xdotool("mousemove 0 0");
+        desktop
+    }
+
+    /// Starts the program, and waits until its window has the keyboard.
+    #[track_caller]
+    pub fn open(&self, command: &mut Command) -> Window<'_> {
+        let notes = tempfile::NamedTempFile::new().unwrap();
+        let process = Process::start(command.env("DISPLAY", &self.display).stderr(notes.reopen().unwrap()));
+        let mut window = Window { desktop: self, process, notes, id: String::new() };
+        window.id = wait_for("a window", || {
+            assert!(window.process.0.try_wait().unwrap().is_none(), "it ended at once: {}", window.notes());
+            let active = self.tool("xdotool", "getactivewindow").output().unwrap();
+            active.status.success().then(|| String::from_utf8_lossy(&active.stdout).trim().to_owned())
+        });
+        window
+    }
+
+    /// Runs a chain of xdotool's commands, and returns what it printed.
+    #[track_caller]
+    pub fn xdotool(&self, commands: &str) -> String {
+        self.tool("xdotool", commands).succeeds().out.trim().to_owned()
+    }
+
+    fn tool(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).env("DISPLAY", &self.display);
+        command
+    }
+}
+
+pub struct Window<'a> {
+    desktop: &'a Desktop,
+    process: Process,
+    notes: tempfile::NamedTempFile,
+    /// As xdotool names it.
+    pub id: String,
+}
+
+impl Window<'_> {
+    /// Keys as xdotool names them, between spaces.
+    pub fn press(&self, keys: &str) {
+        self.desktop.xdotool(&format!("key {keys}"));
+    }
+
+    /// To a pixel of the window.
+    pub fn point(&self, x: u32, y: u32) {
+        self.desktop.xdotool(&format!("mousemove --window {} {x} {y}", self.id));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        self.desktop.xdotool(&format!("windowsize {} {width} {height}", self.id));
+    }
+
+    pub fn title(&self) -> String {
+        self.desktop.xdotool(&format!("getwindowname {}", self.id))
+    }
+
+    /// Waits until the window's pixels pass a test.
+    #[track_caller]
+    pub fn shows(&self, what: &str, test: impl Fn(&Picture) -> bool) {
+        let mut import = self.desktop.tool("import", &format!("-silent -window {} -quality 10 png24:-", self.id));
+        wait_until(what, || {
+            let shot = import.output().unwrap();
+            assert!(shot.status.success(), "the window has gone: {}", self.notes());
+            test(&Picture::decode(&shot.stdout))
+        });
+    }
+
+    /// What the program has written to standard error so far.
+    pub fn notes(&self) -> String {
+        std::fs::read_to_string(&self.notes).unwrap()
+    }
+
+    /// Waits for the program to end without an error.
+    #[track_caller]
+    pub fn closes(mut self) {
+        let status = wait_for("the program to end", || self.process.0.try_wait().unwrap());
+        assert!(status.success(), "{status}: {}", self.notes());
+    }
+}
