@@ -1,8 +1,8 @@
 //! Thumbnails on disk. Any failure here costs only a decode.
 
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::collections::HashSet;
+use std::fs::{self, DirEntry, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once, PoisonError};
 use std::time::SystemTime;
@@ -12,6 +12,7 @@ use glam::UVec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 
+use super::hash;
 use crate::picture::Picture;
 
 pub const LIMIT_BYTES: u64 = 512 << 20;
@@ -21,6 +22,8 @@ const SUFFIX: &str = ".thumbnail";
 /// neither a changed photo nor a damaged entry can be served.
 pub struct Cache {
     folder: PathBuf,
+    /// What the file names of this album's entries start with. All albums share the folder and its limit.
+    prefix: String,
     limit_bytes: u64,
     /// Unknown until the first write. Other processes' writes are counted whenever the folder is trimmed.
     used_bytes: Mutex<Option<u64>>,
@@ -34,8 +37,9 @@ pub struct Key {
 }
 
 impl Key {
-    pub fn new(photo: &Path, content: &[u8], side: u32) -> Self {
-        let file_name = format!("{:016x}{SUFFIX}", hash((photo, side)));
+    /// `name` is the photo's path inside its album.
+    pub fn new(name: &str, content: &[u8], side: u32) -> Self {
+        let file_name = format!("{}-{side}{SUFFIX}", code(name));
         Self { file_name, content: hash((env!("CARGO_PKG_VERSION"), side, content)) }
     }
 
@@ -46,12 +50,19 @@ impl Key {
 
 impl Cache {
     /// The cache makes and owns a subfolder, so that it never changes what else is in `parent`.
-    pub fn new(parent: &Path, limit_bytes: u64) -> Self {
-        Self { folder: parent.join("thumbnails"), limit_bytes, used_bytes: Mutex::new(None), warning: Once::new() }
+    pub fn new(parent: &Path, album: &Path, limit_bytes: u64) -> Self {
+        let prefix = format!("{}-", code(std::path::absolute(album).ok()));
+        Self {
+            folder: parent.join("thumbnails"),
+            prefix,
+            limit_bytes,
+            used_bytes: Mutex::new(None),
+            warning: Once::new(),
+        }
     }
 
     pub fn get(&self, key: &Key) -> Option<Picture> {
-        let path = self.folder.join(&key.file_name);
+        let path = self.path(key);
         let entry = fs::read(&path).ok()?;
         let (_, png) = entry.split_first_chunk().filter(|(seal, png)| **seal == key.seal(png))?;
         let image = image::load_from_memory_with_format(png, ImageFormat::Png).ok()?.into_rgba8();
@@ -65,6 +76,26 @@ impl Cache {
             let folder = self.folder.display();
             self.warning.call_once(|| log::warn!("cannot keep thumbnails in {folder}, so photos load slower: {error}"));
         }
+    }
+
+    /// Removes the album's thumbnails, of every size, but for those of these photos.
+    pub fn keep_only<'a>(&self, names: impl Iterator<Item = &'a str>) {
+        let kept: HashSet<_> = names.map(code).collect();
+        for entry in self.entries().into_iter().flatten() {
+            let file_name = entry.file_name();
+            let photo = file_name.to_str().and_then(|name| name.strip_prefix(&self.prefix)?.split('-').next());
+            if photo.is_some_and(|photo| !kept.contains(photo)) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+    }
+
+    fn path(&self, key: &Key) -> PathBuf {
+        self.folder.join(format!("{}{}", self.prefix, key.file_name))
+    }
+
+    fn entries(&self) -> io::Result<impl Iterator<Item = DirEntry>> {
+        Ok(fs::read_dir(&self.folder)?.flatten().filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX)))
     }
 
     fn write(&self, key: &Key, Picture { size, rgba }: &Picture) -> Result<()> {
@@ -87,15 +118,14 @@ impl Cache {
         // With the same suffix, what a killed process leaves behind is evicted in its turn.
         let mut file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(&self.folder)?;
         file.write_all(&entry)?;
-        file.persist(self.folder.join(&key.file_name))?;
+        file.persist(self.path(key))?;
         Ok(())
     }
 
     /// Removes the least recently used entries, with room to spare so that this is rare. Returns the bytes left.
     fn make_room(&self, needed_bytes: u64) -> Result<u64> {
-        let mut entries: Vec<_> = fs::read_dir(&self.folder)?
-            .flatten()
-            .filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX))
+        let mut entries: Vec<_> = self
+            .entries()?
             .filter_map(|entry| entry.metadata().ok().map(|about| (about.modified().ok(), about.len(), entry.path())))
             .collect();
         entries.sort();
@@ -112,8 +142,6 @@ impl Cache {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+fn code(value: impl std::hash::Hash) -> String {
+    format!("{:016x}", hash(value))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::{Caption, Names};
+use super::{Caption, Entry, Names};
 
 pub const FILE_NAME: &str = "captions.csv";
 const MAX_FILE_MIB: u64 = 32;
@@ -37,6 +37,12 @@ impl Captions {
         if let Err(error) = self.add_rows(name, bytes, names) {
             self.problems.push(format!("cannot read {name}: {error}"));
         }
+    }
+
+    /// Hands each caption to its photo, among those that it was named from. Returns the problems.
+    pub fn attach_to(self, photos: &mut [Entry]) -> Vec<String> {
+        self.by_photo.into_iter().for_each(|(index, caption)| photos[index].caption = Some(caption));
+        self.problems
     }
 
     fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {

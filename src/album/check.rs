@@ -7,7 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Album, Caption};
+use super::{Caption, Entry, Survey};
 use crate::picture::{FORMATS, Fit};
 
 /// What [`check`] found. Each list is in the order of the file names.
@@ -33,7 +33,7 @@ pub struct Checked {
 }
 
 /// A file that would not be shown.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Skipped {
     /// Its path inside the folder.
     pub file: String,
@@ -43,8 +43,9 @@ pub struct Skipped {
 
 /// Decodes every photo in a folder, on all cores, and reads its captions.
 pub fn check(folder: &Path) -> Result<Report> {
-    let (album, mut report) = Album::survey(folder)?;
-    let results: Vec<_> = (0..album.len()).into_par_iter().map(|photo| check_photo(&album, photo)).collect();
+    let Survey { photos, skipped, problems, .. } = Survey::of(folder)?;
+    let mut report = Report { photos: Vec::new(), skipped, problems };
+    let results: Vec<_> = photos.par_iter().map(check_photo).collect();
     for result in results {
         match result {
             Ok(photo) => report.photos.push(photo),
@@ -58,11 +59,11 @@ pub fn check(folder: &Path) -> Result<Report> {
     Ok(report)
 }
 
-fn check_photo(album: &Album, photo: usize) -> Result<Checked, Skipped> {
-    let file = album.name(photo).to_owned();
-    match album.read(photo).and_then(|mut encoded| encoded.decode(Fit::Square(1))) {
+fn check_photo(photo: &Entry) -> Result<Checked, Skipped> {
+    let file = photo.name.clone();
+    match photo.read().and_then(|mut encoded| encoded.decode(Fit::Square(1))) {
         Ok(decoded) => {
-            let Caption { title, text, .. } = album.caption(photo, decoded.caption);
+            let Caption { title, text, .. } = photo.caption_or(decoded.caption);
             Ok(Checked { file, size: decoded.full_size.into(), caption: if text.is_empty() { title } else { text } })
         }
         Err(error) => Err(Skipped { file, reason: format!("{error:#}") }),

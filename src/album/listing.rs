@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Entry, Skipped, Source, captions};
+use super::{Entry, Skipped, Source, Stamps, captions};
 use crate::picture::{self, FORMATS};
 
 const MAX_FILES: usize = 500_000;
@@ -17,6 +17,7 @@ pub struct Listing {
     pub photos: Vec<Entry>,
     pub caption_files: Vec<(String, PathBuf)>,
     pub skipped: Vec<Skipped>,
+    pub stamps: Stamps,
 }
 
 impl Listing {
@@ -25,8 +26,11 @@ impl Listing {
         let root = folder.canonicalize().with_context(cannot_open)?;
         ensure!(root.is_dir(), "{} is a file; name the folder that holds the photos", folder.display());
         let mut walk = Walk { listing: Self::default(), trees: vec![root.clone()], folders: Vec::new() };
+        // The name may be a link, which can be pointed elsewhere.
+        walk.listing.stamps.add(folder);
         walk.read_folder("", &root).with_context(cannot_open)?;
         while let Some((name, path)) = walk.folders.pop() {
+            walk.listing.stamps.add(&path);
             if let Err(error) = walk.read_folder(&format!("{name}/"), &path) {
                 walk.skip(name, format!("the folder cannot be read: {error}"));
             }
@@ -81,11 +85,12 @@ impl Walk {
         if kind.is_dir() {
             self.folders.push((name.into(), path));
         } else if kind.is_file() && lower_case == captions::FILE_NAME {
+            self.listing.stamps.add(&path);
             self.listing.caption_files.push((name.into(), path));
         } else if kind.is_file() {
             match reason_to_skip(lower_case, &path) {
                 Some(reason) => self.skip(name.into(), reason),
-                None => self.listing.photos.push(Entry { name: name.into(), source: Source::File(path) }),
+                None => self.listing.photos.push(Entry::new(name, Source::File(path))),
             }
         }
         Ok(())

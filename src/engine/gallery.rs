@@ -1,17 +1,18 @@
 //! The gallery on stage, and the benchmark's bare terrain.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use glam::{DVec3, UVec2};
 
 use super::Purpose;
 use super::scene::Scene;
-use crate::album::{Album, Loader};
+use crate::album::{Album, Library, Loader, MissingFolder};
 use crate::gallery::tour::Tour;
 use crate::gallery::{AFTERIMAGE, Extent, Gallery, Setup, View};
 use crate::gpu::Commands;
 use crate::input::{Event, Recording};
 use crate::look::Afterimage;
-use crate::picture::FORMATS;
 use crate::render::{GallerySubject, Photos, Subject, Terrain};
 use crate::show::{GallerySettings, Profile};
 
@@ -27,35 +28,34 @@ const FLYOVER_VELOCITY: DVec3 = DVec3::new(0.0, 0.0, -60.0);
 /// A gallery's settings, with its folder listed and its recording read.
 pub struct Exhibition {
     pub settings: GallerySettings,
-    album: Album,
+    pub library: Arc<Library>,
     open: Option<usize>,
     pub recording: Recording,
 }
 
 impl Exhibition {
     pub fn load(settings: &GallerySettings) -> Result<Self> {
-        let album = settings.photos.as_deref().map_or_else(|| Ok(Album::demo()), Album::open)?;
-        if let Some(folder) = settings.photos.as_ref().filter(|_| album.is_empty()) {
-            log::warn!("{} has no photos, so there is only terrain: add {FORMATS} files", folder.display());
-        }
+        let cache = dirs::cache_dir().map(|cache| cache.join("emberfield"));
+        let open = |folder| Library::open(folder, MissingFolder::Refuse, cache.as_deref());
+        let library = settings.photos.as_deref().map_or_else(|| Ok(Library::demo()), open)?;
         Ok(Self {
-            open: settings.open.as_deref().map(|name| album.find(name)).transpose()?,
+            open: settings.open.as_deref().map(|name| library.album().find(name)).transpose()?,
             recording: settings.replay.as_deref().map(Recording::read).transpose()?.unwrap_or_default(),
             settings: settings.clone(),
-            album,
+            library,
         })
     }
 
     pub fn open(&self, commands: &Commands, profile: &Profile, frame: UVec2, purpose: Purpose) -> Result<GalleryScene> {
-        let Self { settings, album, open, .. } = self;
-        let GallerySettings { at, integrity, seed, .. } = *settings;
+        let (Self { settings, library, open, .. }, album) = (self, self.library.album());
+        let GallerySettings { at, integrity, seed, quiet: quiet_seconds, .. } = *settings;
         let zoom = settings.zoom.or(settings.tour.then_some(Tour::START_ZOOM));
-        let gallery = Gallery::new(Setup { photos: album.len(), zoom, at, open: *open, integrity, seed, frame });
+        let gallery =
+            Gallery::new(Setup { photos: album.len(), zoom, at, open: *open, integrity, quiet_seconds, seed, frame });
         let side = profile.texture_size;
         // An export larger than the profile's frame still shows photos at full sharpness.
         let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
-        let cache = dirs::cache_dir().map(|cache| cache.join("emberfield"));
-        let loader = Loader::new(album.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side), cache);
+        let loader = Loader::new(library.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side));
         let subject = GallerySubject {
             view: gallery.view(),
             terrain: Terrain::new(commands, Extent::endless(profile, settings.particles))?,
@@ -63,7 +63,7 @@ impl Exhibition {
             has_afterimage: profile.afterimage,
             glow: if profile.glow { GLOW } else { 0.0 },
         };
-        let (album, recording, tour) = (album.clone(), self.recording.clone(), settings.tour.then(Tour::default));
+        let (recording, tour) = (self.recording.clone(), settings.tour.then(Tour::default));
         Ok(GalleryScene { gallery, subject, album, recording, tour, seconds: 0.0 })
     }
 }
@@ -120,12 +120,16 @@ impl Scene for GalleryScene {
         self.gallery.handle(event);
     }
 
+    fn is_in_use(&self) -> bool {
+        self.gallery.is_in_use()
+    }
+
     fn takes_escape(&self) -> bool {
         self.gallery.is_detail_open()
     }
 
     fn trace_line(&self) -> Option<String> {
-        Some(self.gallery.view().trace_line(|photo| self.album.name(photo)))
+        Some(self.gallery.view().trace_line(|photo| self.album.name(photo).unwrap_or_default()))
     }
 }
 

@@ -19,6 +19,7 @@ pub use self::journal::Journal;
 use self::path::Trial;
 pub use self::programme::Programme;
 use self::scene::Scene;
+use crate::album::Skipped;
 use crate::gpu::{Buffer, Commands, DeviceOptions, Gpu, Image, PassTime, Queue, Swapchain, Ticket};
 use crate::input::Event;
 use crate::look::Path;
@@ -127,6 +128,17 @@ impl Engine {
         let Some(stage) = &mut self.stage else { return Ok(()) };
         stage.scene.handle(event);
         self.journal.event(stage.seconds, event)
+    }
+
+    /// Whether a visitor has a hand on the scene or a photo open. Ends by itself once the scene's time has run on for
+    /// its quiet spell with no sign of one, even if a touch never ends.
+    pub fn is_in_use(&self) -> bool {
+        self.stage.as_ref().is_some_and(|stage| stage.scene.is_in_use())
+    }
+
+    /// The files of every gallery that are no photos, have failed to load so far, or are set aside.
+    pub fn skipped_files(&self) -> Vec<Skipped> {
+        self.programme.parts.iter().flat_map(|part| part.source.skipped_files()).collect()
     }
 
     /// Whether Escape closes something inside the scene.

@@ -32,6 +32,11 @@ pub trait Scene {
 
     fn handle(&mut self, _event: Event) {}
 
+    /// Whether a visitor would be interrupted if it ended now.
+    fn is_in_use(&self) -> bool {
+        false
+    }
+
     /// Whether Escape closes something inside it, and so must not close the window.
     fn takes_escape(&self) -> bool {
         false

@@ -8,6 +8,7 @@ use glam::UVec2;
 use super::Purpose;
 use super::gallery::{Exhibition, Flyover};
 use super::scene::Scene;
+use crate::album::Skipped;
 use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
 use crate::render::title::TitleSubject;
@@ -48,6 +49,10 @@ impl Source {
             Self::Gallery(ref exhibition) => Box::new(exhibition.open(commands, &show.profile, frame, purpose)?),
             Self::Terrain { cells } => Box::new(Flyover::new(commands, cells, frame)?),
         })
+    }
+
+    pub fn skipped_files(&self) -> Vec<Skipped> {
+        if let Self::Gallery(exhibition) = self { exhibition.library.skipped() } else { Vec::new() }
     }
 
     /// In seconds; none if it never ends.

@@ -73,6 +73,11 @@ impl Gestures {
         (self.is_pointing && self.contacts.iter().all(|contact| contact.may_tap)).then_some(self.pointer)
     }
 
+    /// Whether a button or a finger is down.
+    pub fn is_holding(&self) -> bool {
+        !self.contacts.is_empty()
+    }
+
     /// The pointer points at nothing until it moves again.
     pub fn stop_pointing(&mut self) {
         self.is_pointing = false;

@@ -37,6 +37,10 @@ impl Keys {
         self.held.iter_mut().for_each(|held| held.is_released |= held.key == key);
     }
 
+    pub fn is_holding(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     /// The steering for the next `seconds`.
     pub fn tick(&mut self, seconds: f64) -> Steering {
         self.held.retain(|held| !held.is_released || held.seconds < SHORTEST_HOLD_SECONDS);

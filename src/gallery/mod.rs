@@ -25,7 +25,7 @@ mod view;
 
 use glam::{DVec2, UVec2, Vec2};
 
-use crate::input::{Event, Key, Recording};
+use crate::input::{Event, Key, Presence, Recording};
 use camera::{Camera, HOME, HOME_ZOOM};
 pub use caption::typeset;
 pub use chunks::{Chunks, Extent};
@@ -50,6 +50,8 @@ const LONGEST_MOTION_SECONDS: f64 = 15.0;
 const ECHO_SECONDS: f64 = 0.3;
 /// A tap that misses opens a node whose middle is within this share of the frame's height.
 const TAP_REACH: f32 = 0.035;
+/// A visitor who holds nothing and has no photo open may be between two gestures for this long.
+const PAUSE_SECONDS: f64 = 8.0;
 
 /// How a gallery begins. With none of `zoom`, `at` and `open` it flies in; with any, its first frame is settled.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +66,8 @@ pub struct Setup {
     pub open: Option<usize>,
     /// From 0 to 1.
     pub integrity: f32,
+    /// After this long with no sign of a visitor, whatever is held or open has been left behind.
+    pub quiet_seconds: f64,
     /// Decides which of the dense cells get nodes.
     pub seed: u64,
     /// The frame's size in pixels.
@@ -75,6 +79,8 @@ pub struct Gallery {
     time: f64,
     seconds_to_tick: f64,
     integrity: f32,
+    quiet_seconds: f64,
+    presence: Presence,
     camera: Camera,
     pool: Pool,
     gestures: Gestures,
@@ -104,6 +110,8 @@ impl Gallery {
             time: 0.0,
             seconds_to_tick: TICK_SECONDS,
             integrity: setup.integrity.clamp(0.0, 1.0),
+            quiet_seconds: setup.quiet_seconds,
+            presence: Presence::default(),
             camera,
             pool,
             gestures: Gestures::new(),
@@ -126,11 +134,18 @@ impl Gallery {
         self.attention.selected.is_some()
     }
 
+    /// Whether a visitor would be interrupted if the gallery went away now.
+    pub fn is_in_use(&self) -> bool {
+        let is_engaged = self.is_detail_open() || self.gestures.is_holding() || self.keys.is_holding();
+        self.presence.is_within(if is_engaged { self.quiet_seconds } else { self.quiet_seconds.min(PAUSE_SECONDS) })
+    }
+
     /// Acts on an event now. Anything but merely moving the pointer takes over from the opening flight.
     pub fn handle(&mut self, event: Event) {
         if !event.is_finite() {
             return;
         }
+        self.presence.notice(event);
         match event {
             Event::KeyDown { key } => self.press(key),
             Event::KeyUp { key } => self.keys.release(key),
@@ -149,6 +164,7 @@ impl Gallery {
             return;
         }
         self.time += dt_seconds;
+        self.presence.pass(dt_seconds);
         let mut left = dt_seconds.min(LONGEST_MOTION_SECONDS);
         while left > 0.0 {
             let seconds = left.min(self.seconds_to_tick);

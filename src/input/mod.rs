@@ -1,5 +1,6 @@
 //! What a visitor does, apart from any window, so that it can be recorded, scripted and replayed.
 
+mod presence;
 mod recording;
 #[cfg(test)]
 mod tests;
@@ -7,6 +8,7 @@ mod tests;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use presence::Presence;
 #[cfg(test)]
 pub use recording::TimedEvent;
 pub use recording::{Recorder, Recording};

@@ -74,6 +74,7 @@ impl Photos {
 
     /// Asks for what a view lacks, and uploads what has arrived.
     pub fn stream(&mut self, commands: &Commands, view: &View) -> Result<()> {
+        self.loader.verdict()?;
         let wants = self.missing(view);
         self.loader.want(&wants);
         let arrived = if self.waits { f64::NEG_INFINITY } else { view.time };
@@ -81,6 +82,13 @@ impl Photos {
             let Some(loaded) = (if self.waits { self.loader.wait() } else { self.loader.poll() }) else { break };
             self.upload(commands, view, &loaded, arrived)?;
         }
+        let Self { loader, layers, wholes, .. } = self;
+        // An export never looks at a file again.
+        loader.release_all_but(|want| match want {
+            _ if self.waits => false,
+            Want::Thumbnail(photo) => layers.iter().flatten().any(|resident| resident.photo == photo),
+            Want::Detail(photo) => wholes.iter().any(|whole| whole.resident.photo == photo),
+        });
         self.wholes.iter_mut().try_for_each(|whole| whole.set_caption(commands, view.frame, self.waits))
     }
 

@@ -19,6 +19,8 @@ settings! {
         open: Option<String> = "none", "FILE_NAME";
         /// Under 1, the scene dims and thins.
         integrity: f32 = "1", "SHARE", 0.0..=1.0;
+        /// With no sign of a visitor for this long, whatever is held or open counts as left behind.
+        quiet: f64 = "45", "SECONDS", 1.0..=86_400.0;
         /// Plays recorded input.
         replay: Option<PathBuf> = "none";
         /// Plays a scripted visitor, who drags, zooms, hovers and opens a photo.

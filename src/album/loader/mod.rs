@@ -2,25 +2,26 @@
 
 mod worker;
 
-use std::collections::{HashSet, VecDeque};
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::cache::{self, Cache};
-use super::{Album, Caption};
+use anyhow::Result;
+
+use super::quarantine::{QUARANTINE, Quarantine};
+use super::{Caption, Library};
 use crate::picture::Picture;
-use worker::{Stamp, Worker};
+use worker::{Version, Worker};
 
 const MAX_THREADS: usize = 4;
 /// Work pauses while this many results wait to be collected.
 const MAX_UNCOLLECTED: usize = 16;
-/// The latest failures are watched for a change to their files. Older ones are tried again when next wanted.
-const MAX_WATCHED: usize = 256;
-const WATCH_INTERVAL: Duration = Duration::from_secs(1);
+const WATCH_INTERVAL: Duration = Duration::from_millis(700);
+/// A failure is tried again after this many looks even if its file has not changed.
+const LOOKS_BETWEEN_RETRIES: u32 = 60;
 
-/// Something to load, by the photo's index in the album.
+/// Something to load, by the photo's number in the album.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Want {
     /// Its centre square, for a node.
@@ -30,14 +31,14 @@ pub enum Want {
 }
 
 impl Want {
-    /// The photo's index in the album.
+    /// The photo's number in the album.
     pub fn photo(self) -> usize {
         let (Self::Thumbnail(photo) | Self::Detail(photo)) = self;
         photo
     }
 }
 
-/// The answer to a [`Want`].
+/// The answer to a [`Want`]. Until it is released, it comes again unasked whenever its file or caption changes.
 #[derive(Debug)]
 pub struct Loaded {
     /// What was asked for.
@@ -46,22 +47,19 @@ pub struct Loaded {
     pub levels: Vec<Picture>,
     /// Empty for a thumbnail.
     pub caption: Caption,
-    /// The levels are a warm gradient. Once the file changes, this want is answered again without being asked.
+    /// The levels are a warm gradient.
     pub failed: bool,
 }
 
 /// Decodes an album's photos in the background. Dropping it does not wait for them.
 pub struct Loader {
     shared: Arc<Shared>,
-    photo_count: usize,
 }
 
 impl Loader {
-    /// Thumbnails are kept between runs in a private subfolder of `cache_folder`.
-    pub fn new(album: Album, thumbnail_side: u32, detail_side: u32, cache_folder: Option<PathBuf>) -> Self {
-        let cache = cache_folder.map(|folder| Cache::new(&folder, cache::LIMIT_BYTES));
-        let photo_count = album.len();
-        let worker = Worker::new(album, thumbnail_side, detail_side, cache);
+    /// The sides are in pixels.
+    pub fn new(library: Arc<Library>, thumbnail_side: u32, detail_side: u32) -> Self {
+        let worker = Worker { library, thumbnail_side, detail_side };
         let shared = Arc::new(Shared { worker, state: Mutex::default(), changed: Condvar::new() });
         let spawn = |run: fn(&Shared)| {
             let shared = Arc::clone(&shared);
@@ -71,18 +69,28 @@ impl Loader {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         (0..(cores / 2).clamp(1, MAX_THREADS)).for_each(|_| spawn(Shared::work));
         spawn(Shared::watch);
-        Self { shared, photo_count }
+        Self { shared }
     }
 
     /// Replaces the queue. What is in progress or waits to be collected is not started again.
     pub fn want(&mut self, most_urgent_first: &[Want]) {
-        assert!(most_urgent_first.iter().all(|want| want.photo() < self.photo_count), "a want is not in the album");
         let mut state = self.shared.lock();
         let mut seen = state.started.clone();
         state.queue = most_urgent_first.iter().copied().filter(|want| seen.insert(*want)).collect();
         if !state.queue.is_empty() {
             self.shared.changed.notify_all();
         }
+    }
+
+    /// Stops watching the answers that are no longer in use.
+    pub fn release_all_but(&mut self, is_in_use: impl Fn(Want) -> bool) {
+        let State { answered, started, .. } = &mut *self.shared.lock();
+        answered.retain(|want, _| started.contains(want) || is_in_use(*want));
+    }
+
+    /// Fails once a decode has hung, in a process that has a quarantine.
+    pub fn verdict(&self) -> Result<()> {
+        QUARANTINE.get().map_or(Ok(()), Quarantine::verdict)
     }
 
     /// The next result, if one is ready. It may be one that is no longer wanted.
@@ -114,23 +122,30 @@ struct Shared {
 #[derive(Default)]
 struct State {
     queue: VecDeque<Want>,
-    /// Failures whose files have changed since.
+    /// Answers that are out of date.
     retries: VecDeque<Want>,
     /// In progress, or in `done`.
     started: HashSet<Want>,
     done: VecDeque<Loaded>,
-    /// Collected or not, with their files as they were before the attempt; oldest first.
-    failures: VecDeque<(Want, Stamp)>,
+    /// Collected or not, and not yet released.
+    answered: HashMap<Want, Answer>,
     closed: bool,
 }
 
+struct Answer {
+    /// As it was before the attempt.
+    version: Version,
+    failed: bool,
+}
+
 impl State {
-    fn start_next(&mut self) -> Option<Want> {
+    /// The next want, and whether anybody asked for it.
+    fn start_next(&mut self) -> Option<(Want, bool)> {
+        let is_asked = !self.queue.is_empty();
         let want = self.queue.pop_front().or_else(|| self.retries.pop_front()).filter(|_| !self.closed)?;
         self.retries.retain(|retry| *retry != want);
-        self.failures.retain(|(failure, _)| *failure != want);
         self.started.insert(want);
-        Some(want)
+        Some((want, is_asked))
     }
 }
 
@@ -156,33 +171,39 @@ impl Shared {
         let has_work =
             |state: &State| !(state.queue.is_empty() && state.retries.is_empty()) && state.done.len() < MAX_UNCOLLECTED;
         loop {
-            let Some(want) = self.lock_when(has_work).start_next() else { return };
-            let stamp = self.worker.stamp(want);
-            let loaded = self.worker.load(want, stamp);
+            let Some((want, is_asked)) = self.lock_when(has_work).start_next() else { return };
+            let version = self.worker.version(want);
+            let loaded = self.worker.load(want, version.file);
             let mut state = self.lock();
-            if loaded.failed {
-                if state.failures.len() == MAX_WATCHED {
-                    state.failures.pop_front();
-                }
-                state.failures.push_back((want, stamp));
+            let earlier = state.answered.insert(want, Answer { version, failed: loaded.failed });
+            if !is_asked && loaded.failed && earlier.is_some_and(|earlier| earlier.failed) {
+                state.started.remove(&want);
+            } else {
+                state.done.push_back(loaded);
             }
-            state.done.push_back(loaded);
             self.changed.notify_all();
         }
     }
 
     fn watch(&self) {
-        while !self.lock_when(|state| !state.failures.is_empty()).closed {
+        let mut last_seen = HashMap::new();
+        for look in (0..LOOKS_BETWEEN_RETRIES).rev().cycle() {
+            if self.lock_when(|state| !state.answered.is_empty()).closed {
+                return;
+            }
             thread::sleep(WATCH_INTERVAL);
-            let mut changed = self.lock().failures.clone();
-            changed.retain(|(want, stamp)| self.worker.stamp(*want) != *stamp);
-            let mut state = self.lock();
-            for failure @ (want, _) in changed {
-                if state.failures.contains(&failure) && !state.started.contains(&want) && !state.retries.contains(&want)
-                {
-                    state.retries.push_back(want);
+            let wants: Vec<_> = self.lock().answered.keys().copied().collect();
+            let seen: HashMap<_, _> = wants.into_iter().map(|want| (want, self.worker.version(want))).collect();
+            let State { answered, started, retries, .. } = &mut *self.lock();
+            // A file that is still being written is left until two looks agree, and one that is gone is left to go.
+            let settled = seen.iter().filter(|&(want, now)| now.file.is_some() && last_seen.get(want) == Some(now));
+            for (want, now) in settled {
+                let is_stale = |answer: &Answer| answer.version != *now || answer.failed && look == 0;
+                if answered.get(want).is_some_and(is_stale) && !started.contains(want) && !retries.contains(want) {
+                    retries.push_back(*want);
                 }
             }
+            last_seen = seen;
             self.changed.notify_all();
         }
     }

@@ -13,7 +13,7 @@ fn noise(seed: u64) -> Picture {
 }
 
 fn key(photo: u64) -> Key {
-    Key::new(Path::new(&format!("{photo}.jpg")), b"content", 32)
+    Key::new(&format!("{photo}.jpg"), b"content", 32)
 }
 
 pub fn entries(parent: &TempDir) -> Vec<PathBuf> {
@@ -23,17 +23,17 @@ pub fn entries(parent: &TempDir) -> Vec<PathBuf> {
 #[test]
 fn only_the_same_content_at_the_same_side_is_served() {
     let parent = folder_with(&[]);
-    Cache::new(parent.path(), LIMIT_BYTES).put(&key(0), &noise(0));
-    let cache = Cache::new(parent.path(), LIMIT_BYTES);
+    Cache::new(parent.path(), "photos".as_ref(), LIMIT_BYTES).put(&key(0), &noise(0));
+    let cache = Cache::new(parent.path(), "photos".as_ref(), LIMIT_BYTES);
     assert_eq!(cache.get(&key(0)), Some(noise(0)));
-    assert_eq!(cache.get(&Key::new(Path::new("0.jpg"), b"CONTENT", 32)), None);
-    assert_eq!(cache.get(&Key::new(Path::new("0.jpg"), b"content", 64)), None);
+    assert_eq!(cache.get(&Key::new("0.jpg", b"CONTENT", 32)), None);
+    assert_eq!(cache.get(&Key::new("0.jpg", b"content", 64)), None);
 }
 
 #[test]
 fn a_damaged_entry_is_a_miss_and_is_replaced() {
     let parent = folder_with(&[]);
-    let cache = Cache::new(parent.path(), LIMIT_BYTES);
+    let cache = Cache::new(parent.path(), "photos".as_ref(), LIMIT_BYTES);
     cache.put(&key(0), &noise(0));
     let path = &entries(&parent)[0];
     let sound = fs::read(path).unwrap();
@@ -49,7 +49,7 @@ fn a_damaged_entry_is_a_miss_and_is_replaced() {
 fn the_least_recently_used_make_room() {
     const LIMIT: u64 = 50_000;
     let parent = folder_with(&[]);
-    let cache = Cache::new(parent.path(), LIMIT);
+    let cache = Cache::new(parent.path(), "photos".as_ref(), LIMIT);
     for photo in 0..40 {
         cache.put(&key(photo), &noise(photo));
         let mut used_bytes = 0;
@@ -71,7 +71,7 @@ fn the_least_recently_used_make_room() {
 fn only_the_user_can_look_inside() {
     use std::os::unix::fs::PermissionsExt;
     let parent = folder_with(&[]);
-    Cache::new(parent.path(), LIMIT_BYTES).put(&key(0), &noise(0));
+    Cache::new(parent.path(), "photos".as_ref(), LIMIT_BYTES).put(&key(0), &noise(0));
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     assert_eq!((mode(&parent.path().join("thumbnails")), mode(&entries(&parent)[0])), (0o700, 0o600));
 }

@@ -5,9 +5,10 @@ const PHOTOS: [&str; 2] = ["cafe\u{301}.jpg", "trip/007.jpg"];
 /// The title, text and credit of each of `PHOTOS`, and the problems.
 fn read(tables: &[(&str, &[u8])]) -> ([String; 2], Vec<String>) {
     let folder = folder_with(&[tables, &PHOTOS.map(|name| (name, CAT))].concat());
-    let (album, report) = Album::survey(folder.path()).unwrap();
-    let captions = [0, 1].map(|photo| album.caption(photo, Caption { text: "own".into(), ..Caption::default() }));
-    (captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")), report.problems)
+    let survey = Survey::of(folder.path()).unwrap();
+    let captions =
+        [0, 1].map(|photo| survey.photos[photo].caption_or(Caption { text: "own".into(), ..Caption::default() }));
+    (captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")), survey.problems)
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::picture::Fit;
 use crate::picture::tests::decode;
 
 fn loader(folder: &TempDir, cache: Option<&Path>) -> Loader {
-    Loader::new(Album::open(folder.path()).unwrap(), 16, 90, cache.map(Path::to_owned))
+    Loader::new(Library::open(folder.path(), MissingFolder::Refuse, cache).unwrap(), 16, 90)
 }
 
 fn load(loader: &mut Loader, want: Want) -> Loaded {
@@ -98,6 +98,27 @@ fn half_a_file_glows_is_reported_once_and_shows_when_whole() {
 }
 
 #[test]
+fn what_is_in_use_comes_again_when_its_file_or_its_caption_changes() {
+    let folder = folder_with(&[("a.png", &png(10)), ("b.png", &png(10)), ("c.png", &png(10))]);
+    let library = Library::open(folder.path(), MissingFolder::Refuse, None).unwrap();
+    library.follow();
+    let mut loader = Loader::new(library, 16, 90);
+    for want in [Want::Thumbnail(0), Want::Thumbnail(1), Want::Detail(2)] {
+        load(&mut loader, want);
+    }
+    loader.release_all_but(|want| want != Want::Thumbnail(0));
+    for (name, bytes) in [("a.png", CAT), ("b.png", CAT), ("captions.csv", b"file,title\nc.png,New")] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let mut answers = [(); 2].map(|()| next_unasked(&mut loader));
+    answers.sort_by_key(|answer| answer.want.photo());
+    let [replaced, captioned] = answers;
+    assert!(replaced.want == Want::Thumbnail(1) && replaced.levels[0] == decode(CAT, Fit::Square(16)).unwrap());
+    assert_eq!((captioned.want, captioned.caption.title.as_str()), (Want::Detail(2), "New"));
+    assert!(loader.wait().is_none());
+}
+
+#[test]
 fn a_photo_that_goes_away_comes_back() {
     let folder = folder_with(&[("a.jpg", CAT)]);
     let mut loader = loader(&folder, None);
@@ -124,7 +145,7 @@ fn the_cache_serves_until_the_photo_changes() {
     let (folder, parent) = (folder_with(&[("a.png", &png(10))]), folder_with(&[]));
     let path = folder.path().canonicalize().unwrap().join("a.png");
     let planted = decode(&png(99), Fit::Square(16)).unwrap();
-    Cache::new(parent.path(), LIMIT_BYTES).put(&Key::new(&path, &png(10), 16), &planted);
+    Cache::new(parent.path(), folder.path(), LIMIT_BYTES).put(&Key::new("a.png", &png(10), 16), &planted);
     let mut loader = loader(&folder, Some(parent.path()));
     assert_eq!(load(&mut loader, Want::Thumbnail(0)).levels[0], planted);
 

@@ -1,6 +1,8 @@
 mod cache;
 mod captions;
+mod following;
 mod loader;
+mod quarantine;
 
 use std::fs;
 
@@ -14,11 +16,11 @@ use crate::picture::tests::encode;
 const CAT: &[u8] = include_bytes!("../../../assets/photos/cat.jpg");
 
 /// A 6×4 PNG of one grey.
-fn png(gray: u8) -> Vec<u8> {
+pub fn png(gray: u8) -> Vec<u8> {
     encode(RgbImage::from_pixel(6, 4, Rgb([gray; 3])), ImageFormat::Png)
 }
 
-fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name);
@@ -29,7 +31,11 @@ fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 fn names(album: &Album) -> Vec<&str> {
-    (0..album.len()).map(|photo| album.name(photo)).collect()
+    album.numbers().filter_map(|photo| album.name(photo)).collect()
+}
+
+fn open(folder: &Path) -> Result<Album> {
+    Library::open(folder, MissingFolder::Refuse, None).map(|library| library.album())
 }
 
 #[test]
@@ -39,7 +45,7 @@ fn photos_are_found_and_litter_is_passed_over() {
     let picture = png(9);
     let files: Vec<_> = photos.iter().chain(&litter).map(|name| (*name, picture.as_slice())).collect();
     let folder = folder_with(&files);
-    assert_eq!(names(&Album::open(folder.path()).unwrap()), photos);
+    assert_eq!(names(&open(folder.path()).unwrap()), photos);
     let report = check(folder.path()).unwrap();
     assert_eq!((report.photos.len(), report.skipped, report.problems), (4, vec![], vec![]));
 }
@@ -53,17 +59,17 @@ fn links_are_followed_once_and_never_outwards() {
     for (link, target) in links.into_iter().chain([("linked.jpg", "real/a.jpg"), ("lost.jpg", "nowhere")]) {
         std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
     }
-    assert_eq!(names(&Album::open(&folder).unwrap()), ["linked.jpg", "more/b.jpg", "real/a.jpg"]);
+    assert_eq!(names(&open(&folder).unwrap()), ["linked.jpg", "more/b.jpg", "real/a.jpg"]);
     assert_eq!(check(&folder).unwrap().skipped.iter().map(|skipped| &skipped.file).collect::<Vec<_>>(), ["lost.jpg"]);
 }
 
 #[test]
 fn an_empty_folder_opens_and_a_missing_one_is_named() {
     let folder = folder_with(&[]);
-    assert!(Album::open(folder.path()).unwrap().is_empty());
+    assert!(open(folder.path()).unwrap().is_empty());
     assert!(check(folder.path()).unwrap().problems[0].contains("has no photo to show"));
     let missing = folder.path().join("missing");
-    let error = Album::open(&missing).err().unwrap().to_string();
+    let error = open(&missing).err().unwrap().to_string();
     assert_eq!(error, format!("cannot open the photo folder {}", missing.display()));
 }
 
@@ -71,7 +77,7 @@ fn an_empty_folder_opens_and_a_missing_one_is_named() {
 fn a_name_may_be_loose_while_it_fits_one_photo() {
     let folder =
         folder_with(&["2019/a.jpg", "2020/a.jpg", "2020/b.jpg", "b.jpg", "x/Cafe\u{301}.JPG"].map(|name| (name, CAT)));
-    let album = Album::open(folder.path()).unwrap();
+    let album = open(folder.path()).unwrap();
     for (name, photo) in [("2020/a.jpg", 1), (".\\2019\\A.JPG", 0), ("b.jpg", 3), ("café.jpg", 4), ("Café", 4)] {
         assert_eq!(album.find(name).unwrap(), photo, "{name}");
     }
@@ -107,12 +113,12 @@ fn the_report_has_its_documented_shape() {
 #[test]
 fn every_demo_photo_loads_with_a_caption_and_a_credit() {
     let album = Album::demo();
-    let mut loader = Loader::new(album.clone(), 16, 64, None);
+    let mut loader = Loader::new(Library::demo(), 16, 64);
     loader.want(&(0..album.len()).map(Want::Detail).collect::<Vec<_>>());
     let loaded: Vec<_> = std::iter::from_fn(|| loader.wait()).collect();
     assert_eq!(loaded.len(), 5);
     for Loaded { want, caption, failed, .. } in loaded {
-        let name = album.name(want.photo());
+        let name = album.name(want.photo()).unwrap();
         assert!(!failed && !caption.title.is_empty() && !caption.text.is_empty(), "{name}");
         let (maker, _) = caption.credit.split_once(" · ").unwrap();
         assert!(include_str!("../../../assets/photos/CREDITS.md").contains(&format!("`{name}` | {maker}")), "{name}");

@@ -3,6 +3,7 @@ mod detail;
 mod long_runs;
 mod nodes;
 mod pool;
+mod presence;
 mod terrain;
 mod touch;
 
@@ -14,7 +15,8 @@ use crate::input::Button;
 const FRAME: UVec2 = uvec2(1920, 1080);
 const PORTRAIT: UVec2 = uvec2(1080, 1920);
 const MIDDLE: Vec2 = Vec2::splat(0.5);
-const FLYING: Setup = Setup { photos: 100, zoom: None, at: None, open: None, integrity: 1.0, seed: 1, frame: FRAME };
+const FLYING: Setup =
+    Setup { photos: 100, zoom: None, at: None, open: None, integrity: 1.0, quiet_seconds: 45.0, seed: 1, frame: FRAME };
 const NEAR: Setup = Setup { zoom: Some(0.9), ..FLYING };
 const PRESS: Event = Event::Press { button: Button::Left };
 const RELEASE: Event = Event::Release { button: Button::Left };

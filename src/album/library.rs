@@ -1,0 +1,165 @@
+//! A folder for as long as a show lasts: its latest album, its thumbnails, and the files that cannot be shown.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::{io, thread};
+
+use anyhow::Result;
+
+use super::cache::{self, Cache};
+use super::follower::Follower;
+use super::stamp::Stamp;
+use super::{Album, Entry, Skipped, Survey};
+use crate::picture::FORMATS;
+
+/// What to do about a folder that is not there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MissingFolder {
+    Refuse,
+    /// Starts with no photos. A drive may be mounted later.
+    Await,
+}
+
+pub struct Library {
+    /// None for the built-in photos.
+    folder: Option<PathBuf>,
+    pub(super) cache: Option<Cache>,
+    state: Mutex<State>,
+    following: Once,
+}
+
+#[derive(Default)]
+struct State {
+    edition: u64,
+    album: Album,
+    skipped: Vec<Skipped>,
+    faults: BTreeMap<usize, Fault>,
+    /// What the log was last told about the folder.
+    remarks: Vec<(log::Level, String)>,
+}
+
+/// Why a photo could not be loaded.
+struct Fault {
+    reason: String,
+    /// The version of the file that is not worth decoding again.
+    lasts_for: Stamp,
+}
+
+impl Library {
+    /// The built-in photos.
+    pub fn demo() -> Arc<Self> {
+        let state = Mutex::new(State { album: Album::demo(), ..State::default() });
+        Arc::new(Self { folder: None, cache: None, state, following: Once::new() })
+    }
+
+    /// Lists a folder and its subfolders and reads their captions; no photo is decoded.
+    /// Thumbnails are kept between runs in a private subfolder of `cache_folder`.
+    pub fn open(folder: &Path, missing: MissingFolder, cache_folder: Option<&Path>) -> Result<Arc<Self>> {
+        let cache = cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES));
+        let library = Self { folder: Some(folder.to_owned()), cache, state: Mutex::default(), following: Once::new() };
+        match Survey::of(folder) {
+            Err(error) if missing == MissingFolder::Refuse || !error.is::<io::Error>() => return Err(error),
+            survey => library.adopt(folder, survey),
+        }
+        Ok(Arc::new(library))
+    }
+
+    /// From now on, and for as long as the library lives, another thread keeps its album up to date.
+    pub fn follow(self: &Arc<Self>) {
+        let Some(folder) = &self.folder else { return };
+        self.following.call_once(|| {
+            let (library, mut follower) = (Arc::downgrade(self), Follower::new(folder));
+            thread::spawn(move || {
+                while let Some(pause) = library.upgrade().map(|library| follower.look(&library)) {
+                    thread::sleep(pause);
+                }
+            });
+        });
+    }
+
+    pub fn album(&self) -> Album {
+        self.state().album.clone()
+    }
+
+    /// Grows whenever the album or its broken photos may have changed.
+    pub fn edition(&self) -> u64 {
+        self.state().edition
+    }
+
+    /// The photos whose last loading failed.
+    pub fn broken(&self) -> Vec<usize> {
+        self.state().faults.keys().copied().collect()
+    }
+
+    /// The files that are not shown: those that are no photos, and the photos that have failed so far.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        let State { album, skipped, faults, .. } = &*self.state();
+        let broken = faults.iter().filter_map(|(&photo, fault)| {
+            Some(Skipped { file: album.name(photo)?.to_owned(), reason: fault.reason.clone() })
+        });
+        broken.chain(skipped.iter().cloned()).collect()
+    }
+
+    /// A folder that cannot be listed counts as empty.
+    pub(super) fn adopt(&self, folder: &Path, survey: Result<Survey>) {
+        let remarks = match &survey {
+            Ok(survey) => remarks(folder, survey),
+            Err(error) => vec![(log::Level::Warn, format!("{error:#}; its photos will show once it can be read"))],
+        };
+        let Survey { photos, skipped, .. } = survey.unwrap_or_default();
+        let album = self.album().succeeded_by(photos);
+        if let Some(cache) = &self.cache {
+            cache.keep_only(album.photos.iter().map(|entry| entry.name.as_str()));
+        }
+        let mut state = self.state();
+        for (level, remark) in remarks.iter().filter(|remark| !state.remarks.contains(remark)) {
+            log::log!(*level, "{remark}");
+        }
+        let mut faults = std::mem::take(&mut state.faults);
+        faults.retain(|&photo, _| album.entry(photo).is_some());
+        *state = State { edition: state.edition + 1, album, skipped, faults, remarks };
+    }
+
+    /// Whether this version of a photo's file has failed before, and would again.
+    pub(super) fn is_hopeless(&self, photo: usize, stamp: Stamp) -> bool {
+        stamp.is_some() && self.state().faults.get(&photo).is_some_and(|fault| fault.lasts_for == stamp)
+    }
+
+    /// Records how loading a photo went. The log hears of each broken photo once.
+    pub(super) fn note(&self, entry: &Entry, stamp: Stamp, error: Option<&anyhow::Error>) {
+        let mut state = self.state();
+        let was_broken = match error {
+            None => state.faults.remove(&entry.number).is_some(),
+            Some(error) => {
+                // A drive or a permission may recover without the file changing.
+                let fault =
+                    Fault { reason: format!("{error:#}"), lasts_for: stamp.filter(|_| !error.is::<io::Error>()) };
+                state.faults.insert(entry.number, fault).is_some()
+            }
+        };
+        state.edition += u64::from(was_broken != error.is_some());
+        if let Some(error) = error.filter(|_| !was_broken) {
+            log::warn!("cannot show {}: {error:#}", entry.name);
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The first fault of each kind, and where to find the rest.
+fn remarks(folder: &Path, Survey { photos, skipped, problems, .. }: &Survey) -> Vec<(log::Level, String)> {
+    use log::Level::{Info, Warn};
+    let (folder, untold) = (folder.display(), skipped.len().saturating_sub(1) + problems.len().saturating_sub(1));
+    let remarks = [
+        skipped.first().map(|Skipped { file, reason }| (Info, format!("skipping {file}: {reason}"))),
+        problems.first().map(|problem| (Warn, problem.clone())),
+        (untold > 0).then(|| (Info, format!("`emberfield check {folder}` lists {untold} more"))),
+        photos
+            .is_empty()
+            .then(|| (Warn, format!("{folder} has no photos, so there is only terrain: add {FORMATS} files"))),
+    ];
+    remarks.into_iter().flatten().collect()
+}
