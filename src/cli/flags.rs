@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::show::{Assignment, GallerySettings, Origin, Setting, Settings, StageSettings, TitleSettings};
+use crate::show::{Assignment, GallerySettings, Origin, PlaySettings, Setting, Settings, StageSettings, TitleSettings};
 
 /// Which settings a command takes as flags.
 pub trait Selection {
@@ -24,6 +24,11 @@ pub trait Selection {
 impl Selection for StageSettings {
     type Of = Self;
     const HEADING: &'static str = "Stage";
+}
+
+impl Selection for PlaySettings {
+    type Of = Self;
+    const HEADING: &'static str = "Show";
 }
 
 impl Selection for TitleSettings {

@@ -11,7 +11,7 @@ use crate::encode::{Alpha, Destination, FrameRange};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
 use crate::show::{Show, WrongCall};
-use crate::window::{self, Playback};
+use crate::window::{self, Follower, Mode, Playback, Watch};
 
 /// Three years: far past any export, and well inside what the clocks can count.
 const LATEST_SECONDS: f64 = 1e8;
@@ -40,7 +40,7 @@ pub struct Manner {
     pub file: Option<PathBuf>,
     /// In place of the show's own length.
     pub duration: Option<f64>,
-    pub is_preview: bool,
+    pub mode: Mode,
     pub trace: Option<PathBuf>,
     pub record: Option<PathBuf>,
 }
@@ -57,7 +57,7 @@ impl Output {
             Ok(programme)
         };
         let (programme, stop) = (load()?, interruption()?);
-        let Manner { file, duration, is_preview, trace, record } = manner;
+        let Manner { file, duration, mode, trace, record } = manner;
         let journal = || Journal::create(trace.as_deref(), record.as_deref());
         match destination {
             Some(destination) => {
@@ -66,9 +66,10 @@ impl Output {
             }
             None => {
                 let start = self.time.unwrap_or(0.0);
+                let attendant = &mut Follower { watch: file.map(Watch::new), load: &load };
                 window::play(
                     programme,
-                    Playback { reload: &load, journal: &journal, file, start, duration, is_preview, stop },
+                    Playback { mode, attendant, journal: &journal, start, duration, speed: 1.0, stop },
                 )
             }
         }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::{EveryScene, Flags};
 use super::output::{Manner, Output, seconds};
-use crate::show::{Show, StageSettings};
+use crate::show::{PlaySettings, Show, StageSettings};
 
 /// Plays a show: titles and galleries in order
 #[derive(Args)]
@@ -30,6 +30,8 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     duration: Option<f64>,
     #[command(flatten)]
+    play: Flags<PlaySettings>,
+    #[command(flatten)]
     stage: Flags<StageSettings>,
     #[command(flatten)]
     scenes: Flags<EveryScene>,
@@ -43,7 +45,7 @@ impl Play {
 
 impl Options {
     pub fn play(self, file: Option<PathBuf>) -> Result<()> {
-        let flags = [self.stage.given, self.scenes.given].concat();
+        let flags = [self.play.given, self.stage.given, self.scenes.given].concat();
         let manner = Manner { file: file.clone(), duration: self.duration, ..Manner::default() };
         self.output.deliver(|| Show::read(file.as_deref(), &flags), manner)
     }

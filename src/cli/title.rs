@@ -8,6 +8,7 @@ use clap::Args;
 use super::flags::Flags;
 use super::output::{Manner, Output};
 use crate::show::{Assignment, Show, StageSettings, TitleSettings};
+use crate::window::Mode;
 
 /// Dissolves a text or a logo into particles
 #[derive(Args)]
@@ -35,7 +36,7 @@ impl Title {
     pub fn run(self) -> Result<()> {
         let text = self.text.map(|text| Assignment::flag("text", text));
         let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
-        let manner = Manner { file: self.settings.clone(), is_preview: true, ..Manner::default() };
+        let manner = Manner { file: self.settings.clone(), mode: Mode::Preview, ..Manner::default() };
         self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), manner)
     }
 }

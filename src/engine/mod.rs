@@ -1,9 +1,10 @@
-//! Show + time + input → frame. Windows, exports and benchmarks all draw through [`Engine::draw`].
+//! Show + time + input → frame. Windows, exports and benchmarks all draw through [`Engine::draw_at`].
 
 mod canvas;
 mod gallery;
 mod journal;
 mod path;
+mod playhead;
 mod programme;
 mod scene;
 mod source;
@@ -12,19 +13,19 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 
 pub use self::canvas::Canvas;
 pub use self::journal::Journal;
 use self::path::Trial;
-pub use self::programme::Programme;
+pub use self::playhead::Playhead;
+pub use self::programme::{Moment, Programme};
 use self::scene::Scene;
 use crate::album::Skipped;
 use crate::gpu::{Buffer, Commands, DeviceOptions, Gpu, Image, PassTime, Queue, Swapchain, Ticket};
 use crate::input::Event;
 use crate::look::Path;
-use crate::math::PixelRect;
-use crate::render::{Patch, Renderer};
+use crate::render::{Patch, Renderer, Turntable};
 use crate::show::Show;
 
 /// Who the frames are for.
@@ -58,6 +59,7 @@ pub struct Engine {
     purpose: Purpose,
     frame: UVec2,
     stage: Option<Stage>,
+    turntable: Turntable,
     /// Each scene's path, once it has been chosen.
     paths: Vec<Option<Path>>,
 }
@@ -78,7 +80,8 @@ struct Stage {
 impl Engine {
     pub fn new(gpu: &Rc<Gpu>, programme: Programme, frame: UVec2, purpose: Purpose) -> Result<Self> {
         let (queue, paths) = (Queue::new(gpu)?, vec![None; programme.parts.len()]);
-        Ok(Self { journal: Journal::default(), queue, programme, purpose, frame, stage: None, paths })
+        let (journal, turntable) = Default::default();
+        Ok(Self { journal, queue, programme, purpose, frame, stage: None, turntable, paths })
     }
 
     /// An engine with no window, at the show's own size.
@@ -104,12 +107,29 @@ impl Engine {
         self.stage.as_ref().map(|stage| (stage.renderer.path(), stage.capacity))
     }
 
-    /// Plays another programme from `time` on. If it cannot be drawn, the old one stays.
-    pub fn replace(&mut self, mut programme: Programme, time: f64) -> Result<()> {
+    /// Plays another programme from a moment on. If it cannot be drawn, the old one stays.
+    pub fn replace(&mut self, mut programme: Programme, moment: Moment) -> Result<()> {
         let (mut paths, stage) = (vec![None; programme.parts.len()], self.stage.take());
         std::mem::swap(&mut self.programme, &mut programme);
         std::mem::swap(&mut self.paths, &mut paths);
-        self.advance(time).inspect_err(|_| (self.programme, self.paths, self.stage) = (programme, paths, stage))
+        self.advance_to(moment).inspect_err(|_| (self.programme, self.paths, self.stage) = (programme, paths, stage))
+    }
+
+    /// Lets go of the scene and all that it holds on the device. The next frame sets it up again.
+    pub fn clear_stage(&mut self) {
+        (self.stage, self.turntable) = Default::default();
+    }
+
+    /// Carries on with another device.
+    pub fn move_to(&mut self, gpu: &Rc<Gpu>) -> Result<()> {
+        self.clear_stage();
+        Queue::new(gpu).map(|queue| self.queue = queue)
+    }
+
+    /// Whether the scene of that moment is on stage, so that nothing has to be set up for it.
+    pub fn is_ready_for(&self, moment: Moment) -> bool {
+        let can_reach = |stage: &Stage| moment.seconds >= stage.seconds || !stage.scene.has_state();
+        self.stage.as_ref().is_some_and(|stage| stage.part == moment.scene && can_reach(stage))
     }
 
     pub fn resize(&mut self, frame: UVec2) -> Result<()> {
@@ -146,36 +166,42 @@ impl Engine {
         self.stage.as_ref().is_some_and(|stage| stage.scene.takes_escape())
     }
 
-    /// Brings the show to a time without drawing. Going back starts a scene with state afresh.
-    pub fn advance(&mut self, time: f64) -> Result<()> {
-        self.stage = Some(self.stage_at(time)?);
+    /// Brings the show to a moment without drawing. Going back starts a scene with state afresh.
+    pub fn advance_to(&mut self, moment: Moment) -> Result<()> {
+        self.stage = Some(self.stage_at(moment)?);
         Ok(())
     }
 
     /// Makes the next frame, at `time`, the same as in a render of every frame, `step` seconds apart.
     pub fn seek(&mut self, time: f64, step: f64) -> Result<()> {
         let start = self.programme.parts[self.programme.part_at(time)].span.start;
-        let stage = self.stage_at(start)?;
+        let stage = self.stage_at(self.programme.moment(start))?;
         let remembered = stage.scene.afterimage().remembered_frames(step).min(((time - start) / step + 1e-6) as u32);
         self.stage = Some(Stage { drawn: None, ..stage });
         let mut earlier = (1..=remembered).rev().map(|frames| (time - f64::from(frames) * step).max(start));
         earlier.try_for_each(|time| self.draw(time, Target::Trails).map(drop))
     }
 
-    /// Draws the show at `time`. Returns once the frame is submitted; none if a window could not take it.
+    /// Draws the show as it is at `time` if nobody holds it up.
     pub fn draw(&mut self, time: f64, target: Target) -> Result<Option<Ticket>> {
-        let stage = self.stage_at(time)?;
+        self.draw_at(self.programme.moment(time), target)
+    }
+
+    /// Returns once the frame is submitted; none if a window could not take it.
+    pub fn draw_at(&mut self, moment: Moment, target: Target) -> Result<Option<Ticket>> {
+        let stage = self.stage_at(moment)?;
         let stage = self.stage.insert(stage);
         if !matches!(target, Target::Trails) {
             self.journal.frame(|| stage.scene.trace_line())?;
         }
-        let curtain = Patch { area: PixelRect::covering(self.frame), colour: Vec4::W * self.programme.darkness(time) };
-        let mut patches = ArrayVec::<_, 8>::from_iter((curtain.colour.w > 0.0).then_some(curtain));
+        let mut patches = ArrayVec::<_, 8>::from_iter(self.programme.curtain(moment, self.frame));
         let (canvas, readback) = match target {
             Target::Window(swapchain, overlay) => {
                 patches.extend(overlay.iter().copied());
                 let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &patches)), true);
-                return swapchain.present(&mut self.queue, draw);
+                let (turntable, rotation) = (&mut self.turntable, self.programme.show.stage.rotate);
+                return swapchain
+                    .present(&mut self.queue, |commands, image| turntable.draw(commands, image, rotation, draw));
             }
             Target::Trails => (None, None),
             Target::Canvas(canvas) => (Some(canvas), None),
@@ -212,12 +238,10 @@ impl Engine {
         Ok(buffer.bytes().to_vec())
     }
 
-    /// Takes the stage, with the right scene on it and advanced to `time`.
-    fn stage_at(&mut self, time: f64) -> Result<Stage> {
-        let part = self.programme.part_at(time);
-        let seconds = time - self.programme.parts[part].span.start;
-        let can_go_on = |stage: &Stage| stage.part == part && (seconds >= stage.seconds || !stage.scene.has_state());
-        let mut stage = self.stage.take().filter(can_go_on).map_or_else(|| self.enter(part, seconds), Ok)?;
+    /// Takes the stage, with the right scene on it and advanced to a moment.
+    fn stage_at(&mut self, moment: Moment) -> Result<Stage> {
+        let (can_go_on, Moment { scene, seconds, .. }) = (self.is_ready_for(moment), moment);
+        let mut stage = self.stage.take().filter(|_| can_go_on).map_or_else(|| self.enter(scene, seconds), Ok)?;
         stage.scene.advance(seconds);
         Ok(Stage { seconds, ..stage })
     }

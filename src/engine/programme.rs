@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
+use glam::{UVec2, Vec4};
 
 use super::source::Source;
-use crate::math::Curve;
-use crate::show::{SceneSettings, Show};
+use crate::math::{Curve, PixelRect};
+use crate::render::Patch;
+use crate::show::{SceneSettings, Show, Transition};
 
 /// How long a scene with no end of its own plays when another follows it.
 const DEFAULT_SCENE_SECONDS: f64 = 60.0;
-/// How long the picture takes to fade to black between scenes, and as long again to come back.
-const FADE_SECONDS: f64 = 0.5;
 
 pub struct Programme {
     pub show: Show,
@@ -22,6 +22,23 @@ pub(super) struct Part {
     pub source: Source,
     /// In seconds of the show. The last may have no end.
     pub span: Range<f64>,
+}
+
+/// A place in a show.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// The scene's index.
+    pub scene: usize,
+    /// Since that scene began.
+    pub seconds: f64,
+    /// How far a transition has covered the picture, from 0 to 1.
+    pub(super) covered: f64,
+}
+
+impl Part {
+    pub fn length(&self) -> f64 {
+        self.span.end - self.span.start
+    }
 }
 
 impl Programme {
@@ -69,15 +86,39 @@ impl Programme {
         self.parts.iter().rposition(|part| part.span.start <= time).unwrap_or(0)
     }
 
-    /// How far the picture has faded to black. Titles on one background need no fade between them.
-    pub(super) fn darkness(&self, time: f64) -> f32 {
-        let is_seamless = |pair: &[SceneSettings]| match pair {
-            [SceneSettings::Title(a), SceneSettings::Title(b)] => a.background_colour() == b.background_colour(),
+    /// Where an export is at a time.
+    pub fn moment(&self, time: f64) -> Moment {
+        let scene = self.part_at(time);
+        let changes = (1..self.parts.len()).filter(|&next| self.curtain_seconds(next - 1, next) > 0.0);
+        let nearest =
+            changes.fold(f64::INFINITY, |nearest, next| nearest.min((self.parts[next].span.start - time).abs()));
+        let covered = (1.0 - nearest / self.half_transition()).max(0.0);
+        Moment { scene, seconds: time - self.parts[scene].span.start, covered }
+    }
+
+    /// How long the curtain takes to close, and as long again to open.
+    pub(super) fn half_transition(&self) -> f64 {
+        self.show.play.transition_duration / 2.0
+    }
+
+    /// The same for one change of scene: titles on one background need no curtain between them.
+    pub(super) fn curtain_seconds(&self, from: usize, to: usize) -> f64 {
+        let is_seamless = match (&self.show.scenes[from], &self.show.scenes[to]) {
+            (SceneSettings::Title(a), SceneSettings::Title(b)) => a.background_colour() == b.background_colour(),
             _ => false,
         };
-        let fades = self.show.scenes.windows(2).zip(&self.parts).filter(|(pair, _)| !is_seamless(pair));
-        let nearest = fades.fold(f64::INFINITY, |nearest, (_, part)| nearest.min((part.span.end - time).abs()));
-        Curve::Smoothstep.at((1.0 - nearest / FADE_SECONDS) as f32)
+        if is_seamless || self.show.play.transition == Transition::Cut { 0.0 } else { self.half_transition() }
+    }
+
+    /// What lies over a frame during a transition.
+    pub(super) fn curtain(&self, moment: Moment, frame: UVec2) -> Option<Patch> {
+        let covered = moment.covered as f32;
+        (covered > 0.0).then(|| match self.show.play.transition {
+            Transition::Crumble => Patch::Crumbs { covered },
+            Transition::Fade | Transition::Cut => {
+                Patch::Flat { area: PixelRect::covering(frame), colour: Vec4::W * Curve::Smoothstep.at(covered) }
+            }
+        })
     }
 
     fn last(&self) -> &Part {

@@ -64,6 +64,11 @@ impl Source {
         }
     }
 
+    /// Whether there is nothing left to see after its length.
+    pub fn runs_out(&self) -> bool {
+        matches!(self, Self::Title(_))
+    }
+
     /// Its length, or as much of an endless scene as shows what it does.
     pub fn sample_length(&self) -> f64 {
         let scripted = match self {

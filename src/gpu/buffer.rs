@@ -9,6 +9,7 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::Gpu;
 use super::garbage::Garbage;
+use super::loss::Call;
 
 /// Where a buffer lives, which settles what it is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +81,7 @@ impl Gpu {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        Call::Allocate.make(|| Ok(()))?;
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         self.allocator.borrow_mut().allocate(&request).with_context(|| {

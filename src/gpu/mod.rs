@@ -16,6 +16,7 @@ mod image;
 mod instance;
 #[cfg(feature = "live-shaders")]
 mod live_shaders;
+mod loss;
 mod pipeline;
 mod pipeline_cache;
 mod queue;
@@ -35,6 +36,7 @@ pub use device::{DeviceOptions, Gpu};
 pub use image::{Format, Image, ImageUse};
 #[cfg(feature = "live-shaders")]
 pub use live_shaders::LiveShaders;
+pub use loss::{Drill, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
 pub use swapchain::Swapchain;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use ash::vk;
 
 use super::garbage::Garbage;
+use super::loss::Call;
 use super::{Commands, Gpu, PassTime};
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
@@ -75,9 +76,9 @@ impl Queue {
         let (serial, buffers) = (self.gpu.graveyard.begun.get(), [slot.commands.raw]);
         // SAFETY: the slot's last submission has finished, so its pool is free to reset.
         unsafe {
-            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty())?;
+            Call::ResetPool.make(|| device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()))?;
             let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-            device.begin_command_buffer(buffers[0], &once)?;
+            Call::BeginCommands.make(|| device.begin_command_buffer(buffers[0], &once))?;
         }
         slot.commands.restart();
         let value = record(&mut slot.commands)?;
@@ -90,9 +91,9 @@ impl Queue {
             .signal_semaphores(signal.as_slice());
         // SAFETY: every pass closed what it opened, the fence is idle, and the queue is used from this thread alone.
         unsafe {
-            device.end_command_buffer(buffers[0])?;
-            device.reset_fences(&[slot.fence])?;
-            device.queue_submit(self.gpu.queue, &[submission], slot.fence)?;
+            Call::EndCommands.make(|| device.end_command_buffer(buffers[0]))?;
+            Call::ResetFence.make(|| device.reset_fences(&[slot.fence]))?;
+            Call::Submit.make(|| device.queue_submit(self.gpu.queue, &[submission], slot.fence))?;
         }
         slot.in_flight = Some(serial);
         Ok((value, Ticket(serial)))
@@ -116,7 +117,7 @@ impl Slot {
         if let Some(serial) = self.in_flight.take() {
             let gpu = &self.commands.gpu;
             // SAFETY: the fence belongs to a submission, so it will signal unless the device is lost.
-            unsafe { gpu.raw.wait_for_fences(&[self.fence], true, u64::MAX) }?;
+            Call::WaitForFence.make(|| unsafe { gpu.raw.wait_for_fences(&[self.fence], true, u64::MAX) })?;
             gpu.graveyard.free_through(gpu, serial);
         }
         Ok(())

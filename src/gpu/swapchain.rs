@@ -11,6 +11,7 @@ use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use super::garbage::Garbage;
 use super::image::extent;
 use super::instance::Instance;
+use super::loss::Call;
 use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, Ticket};
 
 /// Long enough for any display, short enough that a hidden window still answers its events.
@@ -57,11 +58,11 @@ pub struct Swapchain {
     made_for: Option<UVec2>,
     surface: Surface,
     gpu: Rc<Gpu>,
-    _window: Arc<dyn Window>,
+    window: Arc<winit::window::Window>,
 }
 
 impl Swapchain {
-    pub fn new(gpu: &Rc<Gpu>, window: Arc<dyn Window>) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, window: Arc<winit::window::Window>) -> Result<Self> {
         Ok(Self {
             api: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw),
             raw: vk::SwapchainKHR::null(),
@@ -70,7 +71,7 @@ impl Swapchain {
             made_for: None,
             surface: Surface::new(&gpu.instance, &*window)?,
             gpu: gpu.clone(),
-            _window: window,
+            window,
         })
     }
 
@@ -90,18 +91,23 @@ impl Swapchain {
     ) -> Result<Option<Ticket>> {
         let acquired = self.acquired[queue.next_slot()?];
         // SAFETY: the submission that last waited for this semaphore has finished.
-        let index =
-            match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
-                Ok((index, _suboptimal)) => index,
-                Err(error) => return self.excuse(error).map(|()| None),
-            };
+        let acquire =
+            || unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) };
+        let index = match Call::Acquire.make(acquire) {
+            Ok((index, _suboptimal)) => index,
+            Err(error) => return self.excuse(error).map(|()| None),
+        };
         let (image, drawn) = &self.images[index as usize];
         let ((), ticket) = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image))?;
+        // Wayland then holds back the next redraw until this frame has been used, so a hidden window never blocks.
+        self.window.pre_present_notify();
         let (wait, swapchains, indices) = ([*drawn], [self.raw], [index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&wait).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the image was acquired above, and the submission leaves it ready to present.
-        unsafe { self.api.queue_present(self.gpu.queue, &info) }.map(drop).or_else(|error| self.excuse(error))?;
-        Ok(Some(ticket))
+        let present = || unsafe { self.api.queue_present(self.gpu.queue, &info) };
+        Call::Present
+            .make(present)
+            .map_or_else(|error| self.excuse(error).map(|()| None), |_suboptimal| Ok(Some(ticket)))
     }
 
     fn excuse(&mut self, error: vk::Result) -> Result<()> {
@@ -118,7 +124,8 @@ impl Swapchain {
         // SAFETY: plain queries.
         let (limits, formats) = unsafe {
             (
-                surface.api.get_physical_device_surface_capabilities(physical, surface.raw)?,
+                Call::QuerySurface
+                    .make(|| surface.api.get_physical_device_surface_capabilities(physical, surface.raw))?,
                 surface.api.get_physical_device_surface_formats(physical, surface.raw)?,
             )
         };
@@ -150,7 +157,8 @@ impl Swapchain {
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: every choice is within what the surface offers.
-        let raw = unsafe { self.api.create_swapchain(&info, None) }.context("cannot make images for the window")?;
+        let create = || unsafe { self.api.create_swapchain(&info, None) };
+        let raw = Call::CreateSwapchain.make(create).context("cannot make images for the window")?;
         self.release();
         self.raw = raw;
         // SAFETY: the swapchain was just made.

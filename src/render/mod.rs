@@ -12,6 +12,7 @@ mod simulation;
 mod splat;
 mod terrain;
 pub mod title;
+mod turn;
 
 use std::rc::Rc;
 
@@ -27,6 +28,7 @@ use self::raster::Raster;
 pub use self::simulation::{Simulation, Sink};
 use self::splat::Accumulator;
 pub use self::terrain::Terrain;
+pub use self::turn::Turntable;
 use crate::gpu::{Bind, Commands, DrawPass, Format, Gpu, Image, ImageUse};
 use crate::layout::{self, Resolve};
 use crate::look::{Blending, Look, Path};

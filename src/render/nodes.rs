@@ -21,7 +21,7 @@ pub fn draw(pass: &DrawPass, view: &View, photos: &Photos) -> Result<()> {
     for (index, node) in view.nodes.iter().enumerate().filter(|(_, node)| node.visibility > 0.0) {
         if first_open == Some(index) {
             let openness: f32 = view.nodes.iter().map(|node| node.detail).sum();
-            Patch { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
+            Patch::Flat { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
         }
         match photos.whole(node.photo).filter(|_| node.detail > 0.0) {
             Some(whole) => draw_whole(pass, view, node, whole)?,

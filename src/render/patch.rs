@@ -1,4 +1,4 @@
-//! Flat colour over a finished frame: the fade between scenes, and the preview's timeline.
+//! What is laid over a finished frame: the curtain between scenes, and the preview's timeline.
 
 use anyhow::Result;
 use glam::Vec4;
@@ -7,15 +7,22 @@ use crate::gpu::{Blend, DrawPass, Program, shaders};
 use crate::math::PixelRect;
 
 #[derive(Clone, Copy)]
-pub struct Patch {
-    pub area: PixelRect,
-    /// Premultiplied.
-    pub colour: Vec4,
+pub enum Patch {
+    /// The colour is premultiplied.
+    Flat { area: PixelRect, colour: Vec4 },
+    /// Black specks over this share of the frame.
+    Crumbs { covered: f32 },
 }
 
 impl Patch {
     pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
-        let program = Program::covering(&shaders::PATCH_FRAG, 0, Blend::Over);
-        pass.draw(&program, &[], &self.colour, self.area, 1)
+        let over = |shader| Program::covering(shader, 0, Blend::Over);
+        match *self {
+            Self::Flat { area, colour } => pass.draw(&over(&shaders::PATCH_FRAG), &[], &colour, area, 1),
+            Self::Crumbs { covered } => {
+                let push = pass.frame.size().as_vec2().extend(covered);
+                pass.draw(&over(&shaders::CRUMBLE_FRAG), &[], &push, pass.frame, 1)
+            }
+        }
     }
 }

@@ -24,11 +24,14 @@ pub struct SceneTable {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&Self::text_of(path)?, Some(path))
+    }
+
+    pub fn text_of(path: &Path) -> Result<String> {
         let name = path.display();
         let size = fs::metadata(path).with_context(|| format!("cannot read {name}"))?.len();
         ensure!(size <= MAX_FILE_BYTES, "{name} is larger than 1 MiB, so it is not a settings file");
-        let text = fs::read_to_string(path).with_context(|| format!("cannot read {name} as UTF-8 text"))?;
-        Self::parse(&text, Some(path))
+        fs::read_to_string(path).with_context(|| format!("cannot read {name} as UTF-8 text"))
     }
 
     /// `path` is absent for what is built in.

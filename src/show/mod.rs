@@ -2,6 +2,7 @@
 
 mod file;
 mod gallery;
+mod play;
 mod profile;
 mod setting;
 mod title;
@@ -14,6 +15,7 @@ use glam::UVec2;
 
 use self::file::Document;
 pub use self::gallery::GallerySettings;
+pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
 use self::setting::settings;
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
@@ -22,8 +24,9 @@ pub use self::value::NameOrFile;
 use self::value::choices;
 use crate::encode::FrameRate;
 use crate::look::Path;
+use crate::math::Rotation;
 
-choices!(Path);
+choices!(Path, Rotation);
 
 settings! {
     /// What all scenes of a show share.
@@ -46,6 +49,8 @@ settings! {
         r#loop: Option<bool> = "auto";
         /// The monitor, as `emberfield devices` lists it.
         monitor: Option<String> = "auto", "INDEX|NAME";
+        /// Turns a window's picture and its input clockwise, for a monitor that is mounted on its side.
+        rotate: Rotation = "0", "DEGREES";
     }
 }
 
@@ -70,6 +75,7 @@ pub enum SceneSettings {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Show {
     pub stage: StageSettings,
+    pub play: PlaySettings,
     pub profile: Profile,
     pub scenes: Vec<SceneSettings>,
 }
@@ -85,7 +91,7 @@ impl Show {
                 _ => error,
             }
         })?;
-        Ok((Self { stage, profile, scenes: Vec::new() }, rest))
+        Ok((Self { stage, play: PlaySettings::default(), profile, scenes: Vec::new() }, rest))
     }
 
     /// One title or gallery, from a file of its settings, if any, and from flags.
@@ -102,14 +108,25 @@ impl Show {
 
     /// A show file, or the built-in demo. Flags that are not about the stage apply to every scene.
     pub fn read(file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
-        let document = match file {
-            Some(path) => Document::read(path)?,
-            None => Document::parse(include_str!("../../assets/demo.toml"), None)?,
-        };
+        Self::parse(&Self::text_of(file)?, file, flags)
+    }
+
+    /// What a show file says, or the built-in demo.
+    pub fn text_of(file: Option<&FilePath>) -> Result<String> {
+        file.map_or_else(|| Ok(include_str!("../../assets/demo.toml").into()), Document::text_of)
+    }
+
+    /// A show, as if `file` held this text.
+    pub fn parse(text: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+        let document = Document::parse(text, file)?;
         let name = file.unwrap_or("the demo".as_ref()).display();
         ensure!(!document.scenes.is_empty(), "{name} has no scenes: start each with a line [[scene]]");
-        StageSettings::with(&document.settings)?;
-        let (mut show, for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
+        let known = || StageSettings::names().chain(PlaySettings::names());
+        if let Some(stray) = document.settings.iter().find(|given| known().all(|name| name != given.name)) {
+            return Err(stray.unknown(known()));
+        }
+        let (mut show, mut for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
+        show.play.apply(&Vec::from_iter(for_all.extract_if(.., |given| PlaySettings::has(&given.name))))?;
         for mut scene in document.scenes {
             let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
             let kind = kind
@@ -126,6 +143,11 @@ impl Show {
 
     pub fn fps(&self) -> FrameRate {
         self.stage.fps.unwrap_or(self.profile.fps)
+    }
+
+    /// Whether a window starts it again at its end.
+    pub fn loops(&self) -> bool {
+        self.stage.r#loop.unwrap_or(!matches!(self.scenes[..], [SceneSettings::Gallery(_)]))
     }
 
     /// None leaves the choice to the engine.

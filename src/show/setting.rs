@@ -75,6 +75,11 @@ impl Assignment {
         Self { name: name.to_owned(), values: vec![value.to_string()], origin: Origin::Flag }
     }
 
+    /// The error for a name that is not among those `known`.
+    pub(super) fn unknown(&self, known: impl Iterator<Item = String>) -> anyhow::Error {
+        self.error(format!("there is no such setting here{}", suggestion(&self.name, known)))
+    }
+
     /// An error that says where this was written.
     pub fn error(&self, problem: impl std::fmt::Display) -> anyhow::Error {
         match &self.origin {
@@ -100,16 +105,19 @@ impl std::error::Error for WrongCall {}
 pub trait Settings: Default + 'static {
     const TABLE: &'static [Setting<Self>];
 
+    fn names() -> impl Iterator<Item = String> {
+        Self::TABLE.iter().map(Setting::name)
+    }
+
     fn has(name: &str) -> bool {
-        Self::TABLE.iter().any(|setting| setting.name() == name)
+        Self::names().any(|known| known == name)
     }
 
     /// Applies assignments in order, so that later ones win.
     fn apply<'a>(&mut self, assignments: impl IntoIterator<Item = &'a Assignment>) -> Result<()> {
         for assignment in assignments {
             let Some(setting) = Self::TABLE.iter().find(|setting| setting.name() == assignment.name) else {
-                let hint = suggestion(&assignment.name, Self::TABLE.iter().map(Setting::name));
-                return Err(assignment.error(format!("there is no such setting here{hint}")));
+                return Err(assignment.unknown(Self::names()));
             };
             (setting.assign)(self, assignment, setting).map_err(|problem| assignment.error(problem))?;
         }

@@ -9,6 +9,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowId};
 
+use super::Mode;
 use crate::show::Show;
 
 /// A window of the profile's size is shrunk to this share of its monitor, so that its edges can be reached.
@@ -48,13 +49,18 @@ pub fn monitors() -> Result<Vec<Monitor>> {
     Ok(survey.0)
 }
 
-pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show) -> Result<Window> {
-    let chosen = show.stage.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()?;
-    let mut size = show.size().as_dvec2();
-    let monitor = chosen.clone().or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
-    if let (None, Some(monitor)) = (show.stage.size, monitor) {
-        let room = glam::UVec2::from_array(monitor.size().into()).as_dvec2() * LARGEST_SHARE_OF_MONITOR;
-        size *= (room / size).min_element().clamp(0.1, 1.0);
+pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode) -> Result<Window> {
+    // A kiosk does not wait for a monitor that is still switched off: it moves there later.
+    let chosen =
+        named_monitor(event_loop, show).or_else(|error| if mode == Mode::Kiosk { Ok(None) } else { Err(error) })?;
+    let mut size = show.stage.rotate.turn(show.size()).as_dvec2();
+    if let Some(monitor) = chosen.clone().or_else(|| default_monitor(event_loop)) {
+        let room = glam::UVec2::from_array(monitor.size().into()).as_dvec2();
+        if mode == Mode::Kiosk {
+            size = room.max(glam::DVec2::ONE);
+        } else if show.stage.size.is_none() {
+            size *= (room * LARGEST_SHARE_OF_MONITOR / size).min_element().clamp(0.1, 1.0);
+        }
     }
     let mut attributes = Window::default_attributes().with_title("emberfield");
     attributes = attributes.with_inner_size(PhysicalSize::new(size.x.round() as u32, size.y.round() as u32));
@@ -63,6 +69,15 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show) -> Result<W
     }
     let attributes = attributes.with_fullscreen(show.stage.fullscreen.then_some(Fullscreen::Borderless(chosen)));
     event_loop.create_window(attributes).context("cannot open a window")
+}
+
+pub(super) fn default_monitor(event_loop: &ActiveEventLoop) -> Option<MonitorHandle> {
+    event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
+}
+
+/// The monitor that the show asks for, if it does.
+pub(super) fn named_monitor(event_loop: &ActiveEventLoop, show: &Show) -> Result<Option<MonitorHandle>> {
+    show.stage.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()
 }
 
 fn find_monitor(event_loop: &ActiveEventLoop, wanted: &str) -> Result<MonitorHandle> {

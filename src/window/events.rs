@@ -6,9 +6,11 @@ use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, W
 use winit::keyboard::{Key as Logical, KeyCode, NamedKey, PhysicalKey};
 
 use crate::input::{Button, Event, Key};
+use crate::math::Rotation;
 
-pub fn translate(event: &WindowEvent, frame: UVec2) -> Option<Event> {
-    let share = |position: PhysicalPosition<f64>| Vec2::new(position.x as f32, position.y as f32) / frame.as_vec2();
+pub fn translate(event: &WindowEvent, window_size: UVec2, rotation: Rotation) -> Option<Event> {
+    let share =
+        |at: PhysicalPosition<f64>| rotation.upright(Vec2::new(at.x as f32, at.y as f32) / window_size.as_vec2());
     Some(match *event {
         WindowEvent::CursorMoved { position, .. } => Event::PointerMove { at: share(position) },
         WindowEvent::CursorLeft { .. } => Event::PointerLeave,

@@ -1,13 +1,17 @@
 //! Plays a show in a window.
 
+mod attendant;
 mod display;
 mod events;
+mod lockdown;
+mod pace;
+mod performance;
 mod player;
 mod preview;
 mod transport;
 mod watch;
+mod x11;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -17,24 +21,36 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowId;
 
+pub use self::attendant::{Attendant, Follower};
 pub use self::display::{Monitor, monitors};
+pub use self::performance::Performance;
 use self::player::Player;
+pub use self::watch::Watch;
 use crate::engine::{Journal, Programme};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mode {
+    /// For visitors to play with.
+    #[default]
+    Live,
+    /// An export's frames, with pause, step and scrub.
+    Preview,
+    /// Live, with no way out for visitors.
+    Kiosk,
+}
 
 /// How to play.
 pub struct Playback<'a> {
-    /// Loads the show again.
-    pub reload: &'a dyn Fn() -> Result<Programme>,
+    pub mode: Mode,
+    pub attendant: &'a mut dyn Attendant,
     /// Called once the window is open, so that a failure before then overwrites nothing.
     pub journal: &'a dyn Fn() -> Result<Journal>,
-    /// A file whose every save is applied.
-    pub file: Option<PathBuf>,
     /// The time to start at.
     pub start: f64,
     /// Closes after this many seconds.
     pub duration: Option<f64>,
-    /// Shows an export's frames, with pause, step and scrub.
-    pub is_preview: bool,
+    /// Seconds of the show to a real second.
+    pub speed: f64,
     /// Closes when set.
     pub stop: Arc<AtomicBool>,
 }
@@ -78,8 +94,9 @@ impl ApplicationHandler for Application<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(player) = &mut self.player {
-            player.schedule(event_loop);
+        if let Some(player) = self.player.as_mut().filter(|_| !event_loop.exiting()) {
+            let outcome = player.schedule(event_loop);
+            self.stop_on_error(event_loop, outcome);
         }
     }
 

@@ -1,9 +1,6 @@
-//! The show's clock in a window: playing, looping, pausing, stepping and scrubbing.
+//! The preview's clock: playing, looping, pausing, stepping and scrubbing.
 
 use crate::encode::FrameRate;
-
-/// A longer gap between frames, as after a suspend, counts as this, so that nothing jumps.
-const LONGEST_STEP_SECONDS: f64 = 0.1;
 
 pub struct Transport {
     time: f64,
@@ -22,8 +19,7 @@ impl Transport {
     /// Lets real time pass. Returns false once a show that does not loop has ended.
     pub fn run(&mut self, seconds: f64) -> bool {
         if !self.paused {
-            // A show that is meant to run at a few frames a second keeps its pace.
-            self.time += seconds.min(LONGEST_STEP_SECONDS.max(self.rate.time_of(1)));
+            self.time += seconds;
         }
         match self.length.filter(|&length| self.time >= length) {
             Some(length) if self.loops => self.time %= length,
@@ -34,10 +30,6 @@ impl Transport {
             None => {}
         }
         true
-    }
-
-    pub fn time(&self) -> f64 {
-        self.time
     }
 
     /// The frame of an export that is nearest to now.
@@ -81,13 +73,6 @@ mod tests {
     }
 
     #[test]
-    fn a_long_gap_counts_as_a_tenth_of_a_second() {
-        let mut transport = four_seconds(true);
-        transport.run(3600.0);
-        assert_eq!(transport.frame(), 6);
-    }
-
-    #[test]
     fn it_loops_or_stops_on_the_last_frame() {
         for (loops, frame) in [(true, 5), (false, 239)] {
             let mut transport = four_seconds(loops);
@@ -106,13 +91,5 @@ mod tests {
         assert_eq!(transport.frame(), 3);
         transport.step(1000);
         assert_eq!(transport.frame(), 239);
-    }
-
-    #[test]
-    fn ninety_days_in_a_frame_is_still_a_frame() {
-        let start = 90.0 * 86_400.0;
-        let mut transport = Transport::new(start, FrameRate::from(60), None, true);
-        transport.run(1.0 / 60.0);
-        assert!((transport.time() - start - 1.0 / 60.0).abs() < 1e-8);
     }
 }

@@ -1,12 +1,16 @@
 //! Notices when a file is saved. Polling one file is cheap, and works however an editor replaces it.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
+
+/// Long enough for an editor to finish writing.
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Watch {
     path: PathBuf,
     applied: Option<Stamp>,
     seen: Option<Stamp>,
+    polled: Instant,
 }
 
 type Stamp = (SystemTime, u64);
@@ -14,11 +18,15 @@ type Stamp = (SystemTime, u64);
 impl Watch {
     pub fn new(path: PathBuf) -> Self {
         let now = stamp(&path);
-        Self { path, applied: now, seen: now }
+        Self { path, applied: now, seen: now, polled: Instant::now() }
     }
 
     /// True once for each save, after two polls agree, so that a file is not read half written.
     pub fn was_saved(&mut self) -> bool {
+        if self.polled.elapsed() < POLL_INTERVAL {
+            return false;
+        }
+        self.polled = Instant::now();
         let now = stamp(&self.path);
         let is_settled = std::mem::replace(&mut self.seen, now) == now && now.is_some();
         is_settled && std::mem::replace(&mut self.applied, now) != now

@@ -1,0 +1,35 @@
+//! Whoever looks after a show while it plays.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Performance, Watch};
+use crate::engine::Programme;
+
+pub trait Attendant {
+    /// Has its turn between frames, twenty times a second, even while the window is hidden.
+    fn attend(&mut self, performance: &mut Performance);
+
+    /// The next frame has a scene or a device to set up first.
+    fn expect_delay(&mut self) {}
+
+    /// `is_recovery` marks the first frame after a failure.
+    fn frame_shown(&mut self, _took: Duration, _is_recovery: bool) {}
+}
+
+/// Applies every save of a settings file. One that is broken is reported, and the last good one plays on.
+pub struct Follower<'a> {
+    pub watch: Option<Watch>,
+    pub load: &'a dyn Fn() -> Result<Programme>,
+}
+
+impl Attendant for Follower<'_> {
+    fn attend(&mut self, performance: &mut Performance) {
+        if self.watch.as_mut().is_some_and(Watch::was_saved)
+            && let Err(error) = (self.load)().and_then(|programme| performance.replace(programme))
+        {
+            log::error!("{error:#}");
+        }
+    }
+}

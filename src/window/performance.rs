@@ -1,0 +1,183 @@
+//! A show on a window's surface: its engine, its place in time, and starting over when the device is lost.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::UVec2;
+use winit::window::Window;
+
+use super::preview::Preview;
+use super::{Mode, Playback};
+use crate::engine::{Engine, Moment, Playhead, Programme, Purpose, Target, device_options};
+use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
+use crate::input::Event;
+
+/// After so many failures without a frame between them, only a new process can help.
+const MOST_FAILURES_IN_A_ROW: u32 = 8;
+/// A driver takes a moment to come back from a reset.
+const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Performance {
+    pub engine: Engine,
+    pub(super) clock: Clock,
+    /// None from a loss until it has been made anew.
+    swapchain: Option<Swapchain>,
+    setback: Option<Setback>,
+    /// Whether a scene that cannot be drawn is passed over, in place of ending the show.
+    skips_broken_scenes: bool,
+    window: Arc<Window>,
+}
+
+pub(super) enum Clock {
+    Preview(Preview),
+    Live(Playhead),
+}
+
+/// Failures since the last frame that was shown.
+#[derive(Clone, Copy)]
+struct Setback {
+    count: u32,
+    loss: Loss,
+    retry: Instant,
+}
+
+/// What came of trying to draw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Shown,
+    /// Shown, as the first frame after a failure.
+    Recovered,
+    /// The window has no area, or the device is not back yet.
+    NotShown,
+}
+
+impl Performance {
+    pub(super) fn open(window: Arc<Window>, programme: Programme, playback: &Playback) -> Result<Self> {
+        let gpu = Gpu::open(&device_options(&programme.show), Some(&*window))?;
+        let (clock, purpose) = match playback.mode {
+            Mode::Preview => (Clock::Preview(Preview::new(&programme, playback.start)), Purpose::Preview),
+            Mode::Live | Mode::Kiosk => (Clock::Live(Playhead::at(&programme, playback.start)), Purpose::Live),
+        };
+        let frame = programme.show.stage.rotate.turn(size_of_window(&window).max(UVec2::ONE));
+        let mut engine = Engine::new(&gpu, programme, frame, purpose)?;
+        let skips_broken_scenes = playback.mode == Mode::Kiosk;
+        if !skips_broken_scenes {
+            engine.advance_to(clock.moment(engine.programme()))?;
+        }
+        engine.journal = (playback.journal)()?;
+        Ok(Self { engine, clock, swapchain: None, setback: None, skips_broken_scenes, window })
+    }
+
+    pub fn now(&self) -> Moment {
+        self.clock.moment(self.engine.programme())
+    }
+
+    /// Plays another programme from the same place on. If it cannot be drawn, the old one stays.
+    pub fn replace(&mut self, programme: Programme) -> Result<()> {
+        match &mut self.clock {
+            Clock::Preview(preview) => {
+                let moment = programme.moment(preview.time());
+                self.engine.replace(programme, moment).map(|()| preview.follow(self.engine.programme()))
+            }
+            Clock::Live(playhead) => {
+                let fitted = playhead.fitted_to(&programme);
+                self.engine.replace(programme, fitted.now()).map(|()| *playhead = fitted)
+            }
+        }
+    }
+
+    /// Lets time pass. Returns false once the show is over.
+    pub(super) fn run(&mut self, seconds: f64) -> bool {
+        match &mut self.clock {
+            Clock::Preview(preview) => preview.run(seconds) || self.engine.programme().show.stage.r#loop != Some(false),
+            Clock::Live(playhead) => playhead.run(seconds, self.engine.programme(), self.engine.is_in_use()),
+        }
+    }
+
+    pub(super) fn handle(&mut self, input: Event) -> Result<()> {
+        match &mut self.clock {
+            Clock::Preview(preview) => preview.point(input),
+            // A scene that is not on stage yet is left for the next frame to set up, which can recover from a failure.
+            Clock::Live(playhead) if self.engine.is_ready_for(playhead.now()) => {
+                self.engine.advance_to(playhead.now())?;
+                self.engine.handle(input)?;
+            }
+            Clock::Live(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Draws the present moment. Fails only where trying again cannot help.
+    pub(super) fn draw(&mut self) -> Result<Outcome> {
+        if self.setback.is_some_and(|setback| Instant::now() < setback.retry) {
+            return Ok(Outcome::NotShown);
+        }
+        match self.try_to_draw() {
+            Ok(true) if self.setback.take().is_some() => Ok(Outcome::Recovered),
+            Ok(true) => Ok(Outcome::Shown),
+            Ok(false) => Ok(Outcome::NotShown),
+            Err(error) => self.suffer(error).map(|()| Outcome::NotShown),
+        }
+    }
+
+    fn try_to_draw(&mut self) -> Result<bool> {
+        let swapchain = self.swapchain.take().map_or_else(|| self.rebuild(), Ok)?;
+        let (swapchain, engine) = (self.swapchain.insert(swapchain), &mut self.engine);
+        let Some(size) = swapchain.fit(size_of_window(&self.window))? else { return Ok(false) };
+        engine.resize(engine.programme().show.stage.rotate.turn(size))?;
+        match &mut self.clock {
+            Clock::Preview(preview) => preview.draw(engine, swapchain),
+            Clock::Live(playhead) => Ok(engine.draw_at(playhead.now(), Target::Window(swapchain, &[]))?.is_some()),
+        }
+    }
+
+    fn rebuild(&mut self) -> Result<Swapchain> {
+        if self.setback.is_some_and(|setback| setback.loss == Loss::Device) {
+            // By name, or a GPU that is still resetting would hand the show to a software driver for good.
+            let device = Some(self.engine.gpu().adapter.name.clone());
+            let options = DeviceOptions { device, ..device_options(&self.engine.programme().show) };
+            self.engine.move_to(&Gpu::open(&options, Some(&*self.window))?)?;
+        }
+        Swapchain::new(self.engine.gpu(), self.window.clone())
+    }
+
+    /// Lets go of what an error has spoilt, so that the next frame makes it anew.
+    fn suffer(&mut self, error: anyhow::Error) -> Result<()> {
+        let (count, loss) = (self.setback.map_or(1, |setback| setback.count + 1), Loss::of(&error));
+        let was_rebuilding = self.setback.is_some() && self.swapchain.is_none();
+        let is_scenes_fault = loss.is_none() && !was_rebuilding;
+        let scenes = self.engine.programme().show.scenes.len();
+        if count > MOST_FAILURES_IN_A_ROW || (is_scenes_fault && !(self.skips_broken_scenes && scenes > 1)) {
+            return Err(error);
+        }
+        match &mut self.clock {
+            Clock::Live(playhead) if is_scenes_fault => {
+                log::error!("scene {} is passed over: {error:#}", playhead.now().scene + 1);
+                playhead.cut_to((playhead.now().scene + 1) % scenes);
+            }
+            _ => log::warn!("drawing failed, and starts afresh: {error:#}"),
+        }
+        // A lost surface spares the scene, and with it a visitor's place.
+        let loss = loss.filter(|_| count == 1).unwrap_or(Loss::Device);
+        if loss == Loss::Device {
+            self.engine.clear_stage();
+        }
+        self.swapchain = None;
+        self.setback = Some(Setback { count, loss, retry: Instant::now() + RETRY_INTERVAL * (count - 1) });
+        Ok(())
+    }
+}
+
+impl Clock {
+    fn moment(&self, programme: &Programme) -> Moment {
+        match self {
+            Self::Preview(preview) => programme.moment(preview.time()),
+            Self::Live(playhead) => playhead.now(),
+        }
+    }
+}
+
+pub(super) fn size_of_window(window: &Window) -> UVec2 {
+    UVec2::from_array(window.inner_size().into())
+}
