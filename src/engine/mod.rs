@@ -8,6 +8,8 @@ mod playhead;
 mod programme;
 mod scene;
 mod source;
+#[cfg(test)]
+pub mod tests;
 
 use std::rc::Rc;
 

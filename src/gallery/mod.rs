@@ -34,6 +34,7 @@ use gestures::{Gesture, Gestures};
 use keys::Keys;
 use node::{Attention, Node};
 use pool::Pool;
+use view::NodeViews;
 pub use view::{AFTERIMAGE, NodeView, View};
 
 /// How many nodes there can be at once, whatever the number of photos.
@@ -219,7 +220,7 @@ impl Gallery {
     }
 
     /// The nodes that have faded in enough to be meant, in drawing order.
-    fn pickable(&self) -> Vec<NodeView> {
+    fn pickable(&self) -> NodeViews {
         let lens = self.camera.lens();
         let mut nodes = self.pool.views(&lens, self.integrity, self.attention);
         nodes.retain(|node| self.pool.node(node.slot).is_some_and(Node::is_pickable));
@@ -227,7 +228,7 @@ impl Gallery {
     }
 
     /// The nodes that keys can reach.
-    fn choosable(&self) -> Vec<NodeView> {
+    fn choosable(&self) -> NodeViews {
         let lens = self.camera.lens();
         self.pickable().into_iter().filter(|node| lens.shows(node.screen, 0.0)).collect()
     }

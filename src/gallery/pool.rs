@@ -7,7 +7,7 @@ use super::lens::Lens;
 use super::node::{Attention, Node, Site, reveal};
 use super::region::Region;
 use super::rota::Rota;
-use super::view::NodeView;
+use super::view::{NodeView, NodeViews};
 
 /// The aim for the inner radius. Thin ground has fewer.
 const WANTED_NODES: usize = 12;
@@ -35,8 +35,9 @@ pub struct Pool {
     seed: u64,
     region: Region,
     region_age_seconds: f64,
-    /// The region's sites, found when first needed.
-    sites: Option<Vec<Site>>,
+    /// The sites of `surveyed`, which catches up with the region when a node is needed.
+    sites: Vec<Site>,
+    surveyed: Region,
     seconds_since_placing: f64,
 }
 
@@ -48,7 +49,8 @@ impl Pool {
             seed,
             region: Region::default(),
             region_age_seconds: 0.0,
-            sites: None,
+            sites: Vec::with_capacity(Region::MOST_CELLS),
+            surveyed: Region::default(),
             seconds_since_placing: 0.0,
         }
     }
@@ -68,7 +70,7 @@ impl Pool {
     pub fn tick(&mut self, lens: &Lens, seconds: f64) {
         let region = Region::seen_by(lens);
         if region != self.region {
-            (self.region, self.region_age_seconds, self.sites) = (region, 0.0, None);
+            (self.region, self.region_age_seconds) = (region, 0.0);
         }
         self.region_age_seconds += seconds;
         self.seconds_since_placing += seconds;
@@ -100,15 +102,15 @@ impl Pool {
     }
 
     /// The visible nodes in drawing order: far to near, then the hovered one, then the selected one.
-    pub fn views(&self, lens: &Lens, integrity: f32, attention: Attention) -> Vec<NodeView> {
+    pub fn views(&self, lens: &Lens, integrity: f32, attention: Attention) -> NodeViews {
         let view = |slot| self.node(slot).filter(|node| node.is_visible()).map(|node| node.view(slot, lens, integrity));
-        let mut views: Vec<_> = (0..POOL).filter_map(view).collect();
+        let mut views: NodeViews = (0..POOL).filter_map(view).collect();
         // A photo that is shrinking back stays on top until it is paper again.
         let layer = |node: &NodeView| {
             let is = |slot| f32::from(slot == Some(node.slot));
-            [is(attention.selected), node.detail, is(attention.hovered), node.hover, -node.depth]
+            [is(attention.selected), node.detail, is(attention.hovered), node.hover, -node.depth, node.slot as f32]
         };
-        views.sort_by(|a, b| layer(a).partial_cmp(&layer(b)).unwrap_or(std::cmp::Ordering::Equal));
+        views.sort_unstable_by(|a, b| layer(a).partial_cmp(&layer(b)).unwrap_or(std::cmp::Ordering::Equal));
         views
     }
 
@@ -119,11 +121,16 @@ impl Pool {
     fn retire(&mut self) {
         let region = self.region;
         let is_nearly_full = self.staying().count() > POOL - WANTED_NODES;
-        let mut idle: Vec<_> =
-            self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo()).collect();
-        idle.iter_mut().for_each(|node| node.is_leaving = !region.keeps(&node.site));
+        let idle = self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo());
+        let mut furthest: Option<&mut Node> = None;
+        for node in idle {
+            node.is_leaving = !region.keeps(&node.site);
+            if furthest.as_ref().is_none_or(|other| region.cells_to(&node.site) >= region.cells_to(&other.site)) {
+                furthest = Some(node);
+            }
+        }
         // Circling on the spot can fill the outer band, which must not starve the middle.
-        if is_nearly_full && let Some(node) = idle.into_iter().max_by_key(|node| region.cells_to(&node.site)) {
+        if is_nearly_full && let Some(node) = furthest {
             node.is_leaving = true;
         }
         for slot in &mut self.slots {
@@ -141,7 +148,10 @@ impl Pool {
         if reveal(lens.zoom) == 0.0 || !(is_region_short || is_frame_short) {
             return None;
         }
-        self.sites.get_or_insert_with(|| self.region.sites(self.seed).collect());
+        if std::mem::replace(&mut self.surveyed, self.region) != self.region {
+            self.sites.clear();
+            self.sites.extend(self.region.sites(self.seed));
+        }
         let least_room = if self.region_age_seconds < SETTLING_SECONDS { Room::Fair } else { Room::Crowded };
         let best = self
             .free_sites()
@@ -155,7 +165,7 @@ impl Pool {
 
     fn free_sites(&self) -> impl Iterator<Item = Site> {
         let is_free = |site: &Site| self.slots.iter().flatten().all(|node| node.site.cell != site.cell);
-        self.sites.iter().flatten().copied().filter(is_free)
+        self.sites.iter().copied().filter(is_free)
     }
 
     fn room_at(&self, site: &Site, lens: &Lens) -> Room {

@@ -7,6 +7,8 @@ use super::node::Site;
 use super::terrain;
 
 const NODE_DENSITY: f32 = 0.75;
+/// The inner radius where nodes first show, and from nearest by, in cells.
+const RADII: [f64; 2] = [24.0, 12.0];
 const WIDEST_MARGIN_CELLS: u64 = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,8 +19,11 @@ pub struct Region {
 }
 
 impl Region {
+    /// How many cells the widest inner radius holds.
+    pub const MOST_CELLS: usize = (2 * RADII[0] as usize + 1).pow(2);
+
     pub fn seen_by(lens: &Lens) -> Self {
-        let radius = 24.0_f64.lerp(12.0, lens.zoom.smoothstep(0.7, 1.0)).round() as u32;
+        let radius = RADII[0].lerp(RADII[1], lens.zoom.smoothstep(0.7, 1.0)).round() as u32;
         Self { centre: terrain::cell_at(lens.target.xz()), radius }
     }
 

@@ -1,7 +1,9 @@
 //! Everything that is needed to draw one frame of the gallery.
 
+use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2, Mat4, UVec2, Vec2};
 
+use super::POOL;
 use super::lens::Lens;
 
 /// The share of a trail that is left after a sixtieth of a second.
@@ -31,13 +33,16 @@ pub struct View {
     /// The photo whose detail view is open or opening.
     pub selected: Option<usize>,
     /// In drawing order. Some lie outside the frame.
-    pub nodes: Vec<NodeView>,
+    pub nodes: NodeViews,
 }
+
+/// Held in place, so that a frame allocates nothing.
+pub type NodeViews = ArrayVec<NodeView, POOL>;
 
 /// One node at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NodeView {
-    /// Its slot in the pool, below [`POOL`](super::POOL). A slot changes its photo only while it is invisible.
+    /// Its slot in the pool, below [`POOL`]. A slot changes its photo only while it is invisible.
     pub slot: usize,
     /// The cell whose first grain it sits on.
     pub cell: IVec2,
@@ -81,7 +86,7 @@ impl View {
             afterimage: AFTERIMAGE,
             integrity: 1.0,
             selected: None,
-            nodes: Vec::new(),
+            nodes: NodeViews::new(),
         }
     }
 }

@@ -64,3 +64,20 @@ fn compile(source: &Source) -> Result<Vec<u8>> {
     let compiled = Compiler::new()?.compile_into_spirv(&source.text, kind, &source.name, "main", Some(&options))?;
     Ok(compiled.as_binary_u8().to_vec())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shader_compiles_and_a_mistake_is_traced_to_its_file() {
+        let mut sources = shader_source::read_all(FOLDER.as_ref()).unwrap();
+        for source in &sources {
+            assert_eq!(compile(source).unwrap()[..4], 0x0723_0203_u32.to_ne_bytes(), "{}", source.name);
+        }
+        let mut broken = sources.swap_remove(0);
+        broken.text = broken.text.replace("const uint GROUP_SIZE", "const unit GROUP_SIZE");
+        let error = compile(&broken).unwrap_err().to_string();
+        assert!(error.contains("lib/layout.glsl:3:"), "{error}");
+    }
+}

@@ -21,9 +21,11 @@ mod pipeline;
 mod pipeline_cache;
 mod queue;
 mod render_pass;
-#[cfg(feature = "live-shaders")]
+#[cfg(any(test, feature = "live-shaders"))]
 mod shader_source;
 mod swapchain;
+#[cfg(test)]
+pub mod tests;
 mod timer;
 mod transfer;
 mod validation;

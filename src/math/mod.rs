@@ -20,5 +20,6 @@ pub const DESIGN_HEIGHT: f32 = 1080.0;
 
 /// A frame's size in design pixels.
 pub fn design_size(frame: glam::UVec2) -> glam::Vec2 {
-    frame.as_vec2() * (DESIGN_HEIGHT / frame.y as f32)
+    // Multiplied first, so that all frames of one shape agree exactly, and so get the same grains.
+    frame.as_vec2() * DESIGN_HEIGHT / frame.y as f32
 }

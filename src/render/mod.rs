@@ -11,6 +11,8 @@ mod raster;
 mod simulation;
 mod splat;
 mod terrain;
+#[cfg(test)]
+mod tests;
 pub mod title;
 mod turn;
 

@@ -1,6 +1,7 @@
 //! Reads TOML into assignments that remember their lines.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,6 +10,7 @@ use toml::de::{DeTable, DeValue};
 use super::setting::{Assignment, Origin};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
+pub const BACKSLASH_CURE: &str = "put a path with backslashes in single quotes";
 
 /// A settings file: its own assignments, then those of each `[[scene]]`.
 #[derive(Default)]
@@ -29,9 +31,11 @@ impl Document {
 
     pub fn text_of(path: &Path) -> Result<String> {
         let name = path.display();
-        let size = fs::metadata(path).with_context(|| format!("cannot read {name}"))?.len();
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        let size = read.with_context(|| format!("cannot read {name}"))? as u64;
         ensure!(size <= MAX_FILE_BYTES, "{name} is larger than 1 MiB, so it is not a settings file");
-        fs::read_to_string(path).with_context(|| format!("cannot read {name} as UTF-8 text"))
+        String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not UTF-8 text: save it as UTF-8"))
     }
 
     /// `path` is absent for what is built in.
@@ -40,7 +44,8 @@ impl Document {
         let table = DeTable::parse(text).map_err(|error| {
             let line = source.line_of(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default().trim();
-            anyhow!("{}:{line}: {} in `{written}`", source.name(), error.message())
+            let cure = if written.contains('\\') { format!("; {BACKSLASH_CURE}") } else { String::new() };
+            anyhow!("{}:{line}: {} in `{written}`{cure}", source.name(), error.message())
         })?;
         let mut document = Self::default();
         for (key, value) in table.get_ref() {

@@ -5,6 +5,8 @@ mod gallery;
 mod play;
 mod profile;
 mod setting;
+#[cfg(test)]
+pub mod tests;
 mod title;
 mod value;
 
@@ -19,7 +21,7 @@ pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
 use self::setting::settings;
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
-pub use self::title::{BackgroundMotion, Field, Sampling, SweepFrom, TitleSettings};
+pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
 pub use self::value::NameOrFile;
 use self::value::choices;
 use crate::encode::FrameRate;
@@ -131,6 +133,9 @@ impl Show {
             let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
             let kind = kind
                 .with_context(|| format!("{name}:{}: the scene needs kind = \"title\" or \"gallery\"", scene.line))?;
+            if let Some(shared) = scene.settings.iter().find(|given| StageSettings::has(&given.name)) {
+                return Err(shared.error("all scenes share this setting: put it above the first [[scene]]"));
+            }
             scene.settings.extend_from_slice(&for_all);
             show.scenes.push(SceneSettings::resolve(&kind, &scene.settings)?);
         }

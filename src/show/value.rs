@@ -6,6 +6,7 @@ use std::str::FromStr;
 use glam::{UVec2, Vec3};
 use strum::VariantNames;
 
+use super::file::BACKSLASH_CURE;
 use super::setting::suggestion;
 use crate::encode::FrameRate;
 
@@ -74,7 +75,11 @@ macro_rules! numbers {
             const UNIT: &'static str = "N";
 
             fn parse(text: &str, _: &Path) -> Result<Self, String> {
-                text.trim().replace('_', "").parse().map_err(|_| format!("'{text}' is not {}", $description))
+                let digits = text.trim().replace('_', "");
+                // 2e6 and 7.0 are whole numbers too, but 50.000 may be meant as fifty thousand.
+                let is_clear = digits.contains(['e', 'E']) || digits.ends_with(".0");
+                let plain = || digits.parse::<f64>().ok().filter(|_| is_clear)?.to_string().parse().ok();
+                digits.parse().ok().or_else(plain).ok_or_else(|| format!("'{text}' is not {}", $description))
             }
 
             fn number(&self) -> Option<f64> {
@@ -85,7 +90,7 @@ macro_rules! numbers {
     )*};
 }
 numbers!("a number such as 1.5": f32, f64);
-numbers!("a whole number, 0 or more, in plain digits": u32, u64, usize);
+numbers!("a whole number, 0 or more, without separators": u32, u64, usize);
 
 impl Value for String {
     const UNIT: &'static str = "TEXT";
@@ -113,7 +118,16 @@ impl Value for PathBuf {
     const UNIT: &'static str = "FILE";
 
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
-        if text.is_empty() { Err("the path is empty".into()) } else { Ok(folder.join(text)) }
+        if text.is_empty() {
+            return Err("the path is empty".into());
+        }
+        // No shell expands the ~ in a file, or in --flag=~/path.
+        let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = at_home.unwrap_or_else(|| folder.join(text));
+        if text.contains(char::is_control) && !path.exists() {
+            return Err(format!("{text:?} holds a control character: {BACKSLASH_CURE}"));
+        }
+        Ok(path)
     }
 }
 
@@ -137,11 +151,11 @@ impl Value for NameOrFile {
     const UNIT: &'static str = "NAME|FILE";
 
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
-        let path = folder.join(text);
-        let has_extension =
-            path.extension().is_some_and(|end| end.len() <= 5 && !end.to_string_lossy().starts_with(char::is_numeric));
+        let has_extension = Path::new(text)
+            .extension()
+            .is_some_and(|end| end.len() <= 5 && !end.to_string_lossy().starts_with(char::is_numeric));
         let is_path = text.contains(std::path::is_separator) || has_extension;
-        Ok(if is_path { Self::File(path) } else { Self::Name(text.to_owned()) })
+        Ok(if is_path { Self::File(<PathBuf as Value>::parse(text, folder)?) } else { Self::Name(text.to_owned()) })
     }
 }
 

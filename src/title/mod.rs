@@ -10,6 +10,8 @@ mod mask;
 mod pairing;
 pub mod sample;
 mod script;
+#[cfg(test)]
+pub mod tests;
 mod timeline;
 
 use glam::{Vec2, Vec3, Vec4};

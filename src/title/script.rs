@@ -15,7 +15,7 @@ use super::{Mask, Title};
 use crate::encode::FrameRate;
 use crate::look::Afterimage;
 use crate::math::{DESIGN_HEIGHT, NoiseTile, colour, design_size};
-use crate::show::{Profile, Sampling, TitleSettings, WrongCall};
+use crate::show::{MAX_PARTICLES, Profile, Sampling, TitleSettings, WrongCall};
 use crate::text::Artwork;
 
 /// WCAG's level AAA. Fading grains need the headroom.
@@ -36,6 +36,11 @@ impl Script {
         ensure!(
             settings.then.len() < MAX_TEXTS,
             "a title has at most {MAX_TEXTS} texts: split it into scenes of a show"
+        );
+        let texts = 1 + settings.then.len();
+        ensure!(
+            settings.particles.is_none_or(|each| each * texts <= MAX_PARTICLES),
+            "a title has at most {MAX_PARTICLES} grains in all its {texts} texts: lower --particles"
         );
         let typography = settings.typography();
         let first = match &settings.image {

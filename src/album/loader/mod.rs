@@ -75,8 +75,12 @@ impl Loader {
     /// Replaces the queue. What is in progress or waits to be collected is not started again.
     pub fn want(&mut self, most_urgent_first: &[Want]) {
         let mut state = self.shared.lock();
-        let mut seen = state.started.clone();
-        state.queue = most_urgent_first.iter().copied().filter(|want| seen.insert(*want)).collect();
+        state.queue.clear();
+        for want in most_urgent_first {
+            if !state.started.contains(want) && !state.queue.contains(want) {
+                state.queue.push_back(*want);
+            }
+        }
         if !state.queue.is_empty() {
             self.shared.changed.notify_all();
         }

@@ -31,7 +31,7 @@ fn nodes_grow_as_the_eye_nears_and_with_the_frames_height() {
 #[test]
 fn opacity_is_the_reveal_by_zoom_times_the_integrity() {
     let view = |zoom, integrity| Visit::new(Setup { zoom: Some(zoom), integrity, ..FLYING }).view();
-    assert_eq!(view(0.7, 1.0).nodes, []);
+    assert_eq!(view(0.7, 1.0).nodes[..], []);
     for (zoom, integrity, opacity) in [(0.71, 1.0, 0.15625), (0.72, 1.0, 0.5), (0.74, 1.0, 1.0), (0.72, 0.5, 0.25)] {
         assert_near(view(zoom, integrity).nodes[0].opacity, opacity, 1e-4);
     }
@@ -101,7 +101,7 @@ fn nodes_fade_out_with_their_half_life() {
     let mut visit = Visit::new(NEAR);
     let before = visit.send([Event::Wheel { lines: -20.0 }]).wait(0.2).nodes[0];
     assert_near(find(&visit.wait(0.3), before.cell).unwrap().opacity / before.opacity, (-0.3_f64 / 0.18).exp2(), 0.005);
-    assert_eq!(visit.wait(2.0).nodes, []);
+    assert_eq!(visit.wait(2.0).nodes[..], []);
     assert_no_popping(&visit);
 }
 
@@ -123,7 +123,7 @@ fn a_trace_line_has_the_fields_that_scripts_rely_on() {
         radius_px: 21.0,
         ..*view.nodes.last().unwrap()
     };
-    view.nodes = vec![node];
+    view.nodes = NodeViews::from_iter([node]);
     assert_eq!(
         view.trace_line(|photo| format!("\"夏\"{photo}.jpg")),
         concat!(

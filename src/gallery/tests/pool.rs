@@ -25,7 +25,7 @@ fn any_number_of_photos_fills_the_ground_evenly_and_none_leaves_it_bare() {
         assert_eq!((nodes.len(), repeats.max()), (12, Some(most_repeats)));
     }
     let view = Visit::new(Setup { photos: 0, ..NEAR }).click(MIDDLE).stroke(Key::Next).stroke(Key::Open).wait(1.0);
-    assert_eq!((view.nodes, view.selected), (vec![], None));
+    assert_eq!((view.nodes.len(), view.selected), (0, None));
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! The raster and compute paths draw the same picture, with 64-bit atomics and without.
+
+use super::*;
+
+/// The raster path's frame and the compute path's.
+fn both(show: impl Fn(&str) -> Show, time: f64) -> [Frame; 2] {
+    let still = |path, baseline| Studio::open(show(path), Purpose::Export, baseline).still(time);
+    let [raster, compute] = [still("path=raster", true), still("path=compute", false)];
+    assert_eq!(compute.difference(&still("path=compute", true)), 0.0, "the width of the atomics shows");
+    let lit = raster.pixels.iter().filter(|pixel| pixel.truncate().max_element() > 30.0).count();
+    assert!(lit > raster.pixels.len() / 100, "there is too little to compare");
+    [raster, compute]
+}
+
+fn dots(more: &'static str) -> impl Fn(&str) -> Show {
+    move |path| title(&format!("preset=dots size=960x540 background=transparent {more} {path}"))
+}
+
+#[test]
+fn one_colour_agrees_pixel_by_pixel() {
+    for more in ["color=#22D3EE", "particles=40000 swirl=300 shutter=360 twinkle=0.5 afterimage=0.6 glow=1"] {
+        let [raster, compute] = both(dots(more), 1.6);
+        assert!(raster.difference(&compute) <= 2.0, "{more}: {}", raster.difference(&compute));
+    }
+}
+
+#[test]
+fn added_light_agrees_pixel_by_pixel() {
+    let [raster, compute] = both(dots("blend=add color=red,blue opacity=0.5"), 1.6);
+    assert!(raster.difference(&compute) <= 2.0, "title: {}", raster.difference(&compute));
+    let [raster, compute] = both(|path| gallery(&format!("zoom=0.5 fps=10 {path}")), 0.5);
+    assert!(raster.difference(&compute) <= 3.0, "terrain: {}", raster.difference(&compute));
+}
+
+#[test]
+fn mixed_colours_agree_in_alpha_and_once_blurred() {
+    let confetti = |path: &str| {
+        let scenes = vec![crate::show::SceneSettings::Dust { particles: 50_000, coloured: true, seed: 1 }];
+        Show { scenes, ..title(&format!("size=960x540 {path}")) }
+    };
+    let [raster, compute] = both(confetti, 0.5).map(|frame| frame.shrunk(20));
+    assert!(raster.difference(&compute) <= 3.0, "{}", raster.difference(&compute));
+    let [raster, compute] = both(dots("color=red,lime,blue life-color=white,black"), 1.6);
+    assert!(raster.pixels.iter().zip(&compute.pixels).all(|(a, b)| (a.w - b.w).abs() <= 2.0));
+}

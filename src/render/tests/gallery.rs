@@ -1,0 +1,95 @@
+//! The terrain on the GPU against that on the CPU, and how nodes cover each other.
+
+use glam::{DVec2, IVec2, Vec3Swizzles};
+
+use super::*;
+use crate::album::{Library, Loader};
+use crate::gallery::{Extent, Gallery, NodeView, Setup, View, terrain};
+use crate::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
+use crate::show::Profile;
+
+const PLACES: [DVec2; 3] = [DVec2::ZERO, DVec2::new(1e6, -1e6), DVec2::new(-9e8, 9e8)];
+
+fn view(at: DVec2, frame: UVec2) -> View {
+    Gallery::new(Setup {
+        photos: 1,
+        zoom: Some(0.9),
+        at: Some(at),
+        open: None,
+        integrity: 1.0,
+        quiet_seconds: 60.0,
+        seed: 0,
+        frame,
+    })
+    .view()
+}
+
+fn subject(rig: &mut Rig, view: View) -> GallerySubject {
+    let extent = Extent::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
+    rig.run(|commands| {
+        let photos = Some(Photos::new(commands, Loader::new(Library::demo(), 32, 32), 1, 32, true)?);
+        Ok(GallerySubject { view, terrain: Terrain::new(commands, extent)?, photos, has_afterimage: false, glow: 0.0 })
+    })
+}
+
+#[test]
+fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
+    let mut rig = Rig::new(true);
+    for at in PLACES {
+        let mut subject = subject(&mut rig, view(at, FULL_HD));
+        subject.terrain.chunks.look(&subject.view);
+        let arrivals = subject.terrain.chunks.arrivals.clone();
+        rig.run(|commands| subject.prepare(commands));
+        let cells: Vec<Cell> = rig.read(&subject.terrain.cells);
+        assert!(arrivals.len() >= 4);
+        for arrival in arrivals {
+            let (first, slot) = (arrival.chunk * CHUNK_SIDE as i32, arrival.slot * CHUNK_CELLS);
+            for index in 0..CHUNK_CELLS {
+                let cell = first + IVec2::new((index % CHUNK_SIDE) as i32, (index / CHUNK_SIDE) as i32);
+                let world = terrain::position(cell);
+                let ground = (world.xz() - first.as_dvec2() * terrain::CELL_SIZE).as_vec2();
+                let expected = ground.extend(world.y as f32).extend(terrain::density(cell));
+                let agrees = |own: &Cell| own.ground.extend(own.height).extend(own.density).abs_diff_eq(expected, 1e-3);
+                assert!(cells[slot as usize..][..CHUNK_CELLS as usize].iter().any(agrees), "{cell}: {expected}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_node_sits_on_a_grain() {
+    let mut rig = Rig::new(true);
+    for at in PLACES {
+        let mut subject = subject(&mut rig, view(at, FULL_HD));
+        rig.run(|commands| subject.prepare(commands));
+        let sprites = rig.sprites(&subject);
+        let is_framed = |node: &&NodeView| node.screen.min(FULL_HD.as_vec2() - node.screen).min_element() > 0.0;
+        assert!(subject.view.nodes.iter().filter(is_framed).count() >= 3);
+        for node in subject.view.nodes.iter().filter(is_framed) {
+            assert!(sprites.iter().any(|sprite| sprite.centre.distance(node.screen) < 0.05), "{node:?}");
+        }
+    }
+}
+
+#[test]
+fn an_overlap_of_nodes_is_never_darker_than_the_darker_one() {
+    let (mut rig, size) = (Rig::new(false), UVec2::new(160, 90));
+    let mut subject = subject(&mut rig, view(DVec2::ZERO, size));
+    let mut renderer = Renderer::new(size, 1.0, Path::Compute);
+    let model = NodeView { radius_px: 35.0, ..subject.view.nodes[0] };
+    // Paper and paper, a fogged one over a near one, and half a photo over paper.
+    for (visibility, hover) in [(1.0, 0.0), (0.3, 0.0), (1.0, 0.5)] {
+        let behind = NodeView { screen: Vec2::new(65.0, 45.0), ..model };
+        let before = NodeView { screen: Vec2::new(95.0, 45.0), visibility, hover, ..model };
+        let [first, second, both] = [&[behind][..], &[before], &[behind, before]].map(|nodes| {
+            subject.view.nodes = nodes.iter().copied().collect();
+            rig.run(|commands| subject.prepare(commands));
+            rig.draw(&mut renderer, &subject, 0.0)
+        });
+        assert!(both.difference(&first) > 50.0 && both.difference(&second) > 50.0);
+        let light = |pixel: &Vec4| pixel.truncate().element_sum() / 3.0;
+        for ((first, second), both) in first.pixels.iter().zip(&second.pixels).zip(&both.pixels) {
+            assert!(light(both) >= light(first).min(light(second)) - 1.0, "{first} and {second} give {both}");
+        }
+    }
+}

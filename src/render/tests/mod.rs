@@ -1,0 +1,86 @@
+//! Single passes and hand-made scenes, with validation on.
+
+mod gallery;
+mod grains;
+mod simulation;
+
+use glam::{Vec2, Vec4};
+use half::f16;
+
+use super::simulation::Target;
+use super::*;
+use crate::engine::tests::Frame;
+use crate::gpu::tests::{Verdict, validated};
+use crate::gpu::{Buffer, Memory, Queue};
+use crate::layout::{Instance, Region};
+
+const FULL_HD: UVec2 = UVec2::new(1920, 1080);
+
+struct Rig {
+    queue: Queue,
+    _verdict: Verdict,
+}
+
+/// An instance, unpacked.
+#[derive(Clone, Copy, Debug)]
+struct Sprite {
+    centre: Vec2,
+    diameter: f32,
+    alpha: f32,
+    /// From the centre to one end of its motion blur.
+    streak: Vec2,
+}
+
+impl Rig {
+    fn new(baseline: bool) -> Self {
+        let (gpu, _verdict) = validated(baseline);
+        Self { queue: Queue::new(&gpu).unwrap(), _verdict }
+    }
+
+    fn run<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> T {
+        let (value, ticket) = self.queue.submit(record).unwrap();
+        self.queue.wait(ticket).unwrap();
+        value
+    }
+
+    fn read<T: bytemuck::Pod>(&mut self, buffer: &Buffer) -> Vec<T> {
+        let readback = Buffer::new(self.queue.gpu(), "readback", buffer.size(), Memory::Readback).unwrap();
+        self.run(|commands| {
+            commands.copy(buffer, &readback);
+            Ok(())
+        });
+        bytemuck::cast_slice(readback.bytes()).to_vec()
+    }
+
+    /// What the simulation packs for the raster path, in a full HD frame.
+    fn sprites(&mut self, subject: &dyn Subject) -> Vec<Sprite> {
+        let bytes = subject.capacity() * size_of::<Instance>();
+        let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
+        let (target, variant) = (Target::Instances(&instances), sprite_variant(&subject.look()));
+        let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
+        let count = self.run(|commands| {
+            let mut sink = Sink { commands, target, region, scale: 1.0, variant, simulated: 0 };
+            subject.simulate(&mut sink).map(|()| sink.simulated)
+        });
+        let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
+        let unpack = |instance: &Instance| {
+            let [diameter, alpha] = halves(instance.diameter_and_alpha).into();
+            let centre = (instance.centre_and_colour >> 12u32).as_vec2() / 64.0 - 4096.0;
+            Sprite { centre, diameter, alpha, streak: halves(instance.streak) }
+        };
+        self.read(&instances[0])[..count].iter().map(unpack).collect()
+    }
+
+    /// The next frame, `elapsed` seconds after the last.
+    fn draw(&mut self, renderer: &mut Renderer, subject: &dyn Subject, elapsed: f64) -> Frame {
+        let (gpu, size) = (self.queue.gpu(), renderer.layer.size);
+        let image = Image::new(gpu, "frame", size, Format::R8G8B8A8_UNORM, ImageUse::Output).unwrap();
+        let readback = Buffer::new(gpu, "readback", size.element_product() as usize * 4, Memory::Readback).unwrap();
+        self.run(|commands| {
+            renderer.draw(commands, subject, &subject.look(), elapsed, Some((&image, &[])))?;
+            commands.read_image(&image, &readback);
+            Ok(())
+        });
+        Frame::new(size, readback.bytes())
+    }
+}
