@@ -1,4 +1,4 @@
-#include "lib/layout.glsl"
+#include "lib/common.glsl"
 
 layout(binding = 0) uniform sampler2D lettering;
 layout(push_constant) uniform Push { CaptionSprite caption; };
@@ -6,5 +6,5 @@ layout(push_constant) uniform Push { CaptionSprite caption; };
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    premultiplied = texelFetch(lettering, ivec2(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
+    premultiplied = texelFetch(lettering, whole(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
 }

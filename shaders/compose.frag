@@ -13,7 +13,7 @@ vec4 layer_at(vec2 pixel) {
         return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
     }
 #endif
-    return grains_at(ivec2(pixel), compose.resolve);
+    return grains_at(whole(pixel), compose.resolve);
 }
 
 // How far this pixel's background is towards `compose.swing`.
@@ -23,12 +23,12 @@ float swing_at(vec2 pixel) {
         return exp(-dot(from_centre * vec2(2.2, 4.5), from_centre));
     }
     if (has(STATIC)) {
-        uvec2 speck = uvec2(pixel * (540.0 / compose.frame_size.y));
+        uvec2 speck = uvec2(whole(pixel * (540.0 / compose.frame_size.y)));
         vec4 random = random4(hash(speck.y + (compose.tick << 12)) + speck.x);
         float scanline = random4((speck.y >> 1) + (compose.tick << 12)).x;
         return random.x * random.y * mix(0.55, 1.0, pow(scanline, 8.0));
     }
-    ivec2 square = ivec2(pixel) >> 4;
+    ivec2 square = whole(pixel) >> 4;
     return float((square.x ^ square.y) & 1);
 }
 

@@ -7,7 +7,7 @@ layout(push_constant) uniform Push { Letters letters; };
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    ivec2 texel = ivec2(floor(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner));
+    ivec2 texel = whole(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner);
     uvec2 words = texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).xy;
     vec4 ink = unpackUnorm4x8(words.x);
     vec2 span = unpackUnorm2x16(words.y);

@@ -9,6 +9,18 @@ bool has(uint bits) {
     return (VARIANT & bits) != 0u;
 }
 
+// The nearest integers to values under four million, read out of the mantissa of a sum. Software drivers convert
+// floats to integers one lane at a time, with a range check each; this costs two instructions everywhere.
+ivec4 nearest(vec4 value) {
+    const float ONE_IS_THE_LAST_BIT = 12582912.0;
+    precise vec4 shifted = value + ONE_IS_THE_LAST_BIT;
+    return floatBitsToInt(shifted) - floatBitsToInt(ONE_IS_THE_LAST_BIT);
+}
+
+ivec2 whole(vec2 value) {
+    return nearest(floor(value).xyxy).xy;
+}
+
 uint hash(uint x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;
     x = (x ^ (x >> 15)) * 0x846ca68bu;

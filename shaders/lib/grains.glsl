@@ -8,28 +8,38 @@ vec4 as_layer(vec3 light) {
 }
 
 #ifdef ACCUMULATOR
-layout(binding = 0) readonly buffer Cells { uvec2 cells[]; };
-layout(binding = 1) readonly buffer Carries { uvec2 carries[]; };
+layout(binding = 0) readonly buffer Cells { uint words[]; };
+layout(binding = 1) readonly buffer Carries { uint carries[]; };
 
-vec4 cell_sums(uint cell) {
-    uvec2 words = cells[cell];
-    vec4 sums = vec4(ivec4(unpack_lanes(words & ~uvec2(HAS_CARRIES, 0u))));
-    if ((words.x & HAS_CARRIES) != 0u) {
-        // Each wrap of a lane also added one to the lane above it in the same word.
-        vec4 wraps = vec4(ivec4(unpack_lanes(carries[cell])));
-        sums += wraps * 65536.0 - vec4(0.0, wraps.x, has(WIDE_ATOMICS) ? wraps.y : 0.0, wraps.z);
+vec2 lanes(uint word) {
+    return vec2(int(word & 0xffffu), int(word >> 16));
+}
+
+// The sums in one word of a cell.
+vec2 sums_in(uint index) {
+    uint word = words[index];
+    vec2 sums = lanes(word & ~HAS_CARRIES);
+    if ((word & HAS_CARRIES) != 0u) {
+        // Each wrap of a lane also added one to the lane above it.
+        vec2 wraps = lanes(carries[index]);
+        float from_below = has(WIDE_ATOMICS) && (index & 1u) != 0u ? lanes(carries[index & ~1u]).y : 0.0;
+        sums += wraps * 65536.0 - vec2(from_below, wraps.x);
     }
-    return sums / LANE_UNITS;
+    return sums * (1.0 / LANE_UNITS);
 }
 
 vec4 grains_at(ivec2 pixel, Resolve resolve) {
     pixel -= resolve.region.corner;
     bool inside = all(lessThan(uvec2(pixel), uvec2(resolve.region.size)));
-    vec4 sums = cell_sums(inside ? cell_index(resolve.region, cell_of(pixel)) : 0u) * float(inside);
-    if (!has(COLOURED)) {
-        vec2 row = (pixel.y & 1) == 0 ? sums.xy : sums.zw;
+    uint first = inside ? 2u * cell_index(resolve.region, cell_of(pixel)) : 0u;
+    vec4 sums;
+    if (has(COLOURED)) {
+        sums = vec4(sums_in(first), sums_in(first + 1u));
+    } else {
+        vec2 row = sums_in(first + uint(pixel.y & 1));
         sums = vec4(resolve.tint.rgb, 1.0) * ((pixel.x & 1) == 0 ? row.x : row.y);
     }
+    sums = inside ? sums : vec4(0.0);
     if (has(ADDITIVE)) {
         return as_layer(sums.rgb);
     }

@@ -36,7 +36,7 @@ void main() {
     instances[batch.first_instance + thread] = pack_sprite(is_visible(sprite) ? sprite : HIDDEN);
 #else
     if (is_visible(sprite)) {
-        splat(sprite, batch.region, float(((batch.first + thread) * 0x9e3779b9u) >> 24) / 257.0);
+        splat(sprite, batch.region, float(int((batch.first + thread) * 0x9e3779b9u) >> 24) / 258.0);
     }
 #endif
 }

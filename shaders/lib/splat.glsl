@@ -23,26 +23,36 @@ void add_to_cell(uint cell, uvec2 amount) {
         atomicAdd(carries[2u * cell], wrapped.x);
         atomicAdd(carries[2u * cell + 1u], wrapped.y);
 #ifdef SPLAT_64
-        atomicOr(cells[cell], uint64_t(HAS_CARRIES));
+        atomicOr(cells[cell], packUint2x32(uvec2(HAS_CARRIES)));
 #else
         atomicOr(cells[2u * cell], HAS_CARRIES);
+        atomicOr(cells[2u * cell + 1u], HAS_CARRIES);
 #endif
     }
 }
 
-// `rounding` in [0, 1) differs between grains, so that millions of faint ones still add up to the right amount.
+// -log(1 - alpha), from the float's exponent and a cubic in its mantissa. The coverage that it resolves to is
+// within 0.0001, and it is exact as alpha nears zero, where many grains add up.
+vec4 optical_depth(vec4 alpha) {
+    ivec4 below_one = floatBitsToInt(1.0) - floatBitsToInt(1.0 - alpha);
+    vec4 fraction = vec4(below_one & 0x7fffff) * (1.0 / 8388608.0);
+    vec4 bend = fraction * (1.0 - fraction) * (0.19315 + fraction * (0.0616 + fraction * 0.0476));
+    return vec4(below_one) * (0.69314718 / 8388608.0) - bend;
+}
+
+// `rounding`, within a half either way, differs between grains, so that millions of faint ones still add up to the right amount.
 void splat(Sprite sprite, Region region, float rounding) {
     vec2 centre = sprite.centre - vec2(region.corner) - 0.5;
     vec2 reach = sprite_reach(sprite.diameter) + abs(sprite.streak);
-    ivec2 first = cell_of(max(ivec2(floor(centre - reach)) + 1, 0));
-    ivec2 last = cell_of(min(ivec2(ceil(centre + reach)) - 1, region.size - 1));
+    ivec2 first = cell_of(max(whole(centre - reach) + 1, 0));
+    ivec2 last = cell_of(min(-whole(-centre - reach) - 1, region.size - 1));
     // One flat loop: neighbouring threads then wait for the largest box, not for the widest times the tallest.
     for (ivec2 cell = first; cell.y <= last.y && first.x <= last.x;) {
         vec2 offset = vec2(has(COLOURED) ? cell : cell * 2) - centre;
         vec4 alpha = sprite_alpha(sprite, offset.x + vec4(0, 1, 0, 1), offset.y + vec4(0, 0, 1, 1));
-        vec4 weight = has(ADDITIVE) ? alpha : -log(1.0 - alpha);
+        vec4 weight = has(ADDITIVE) ? alpha : optical_depth(alpha);
         vec4 values = has(COLOURED) ? vec4(sprite.colour, 1.0) * weight.x : weight;
-        uvec2 amount = pack_lanes(uvec4(ivec4(values * (0.5 * LANE_UNITS) + rounding))) << 1;
+        uvec2 amount = pack_lanes(uvec4(nearest(values * (0.5 * LANE_UNITS) + rounding))) << 1;
         if ((amount.x | amount.y) != 0u) {
             add_to_cell(cell_index(region, cell), amount);
         }
