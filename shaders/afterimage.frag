@@ -1,16 +1,11 @@
-// This frame's grains over the fading trails of earlier frames.
+// The trailed grains as an image of their own. Usually the compose pass does this work on its way.
 // variants: ACCUMULATOR IMAGE
-#include "lib/grains.glsl"
+#include "lib/afterimage.glsl"
 
-layout(binding = 2) uniform sampler2D trails;
 layout(push_constant) uniform Push { Afterimage afterimage; };
 
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    ivec2 pixel = whole(gl_FragCoord.xy);
-    premultiplied = grains_at(pixel, afterimage.resolve);
-    if (has(TRAILING)) {
-        premultiplied = max(premultiplied, texelFetch(trails, pixel, 0) * afterimage.kept - afterimage.subtracted);
-    }
+    premultiplied = trailed_grains_at(whole(gl_FragCoord.xy), afterimage);
 }

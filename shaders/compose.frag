@@ -1,8 +1,8 @@
-// The particle layer and its glow, over the background.
+// The grains, their trails and their glow, over the background.
 // variants: ACCUMULATOR IMAGE
-#include "lib/grains.glsl"
+#include "lib/afterimage.glsl"
 
-layout(binding = 2) uniform sampler2D glow;
+layout(binding = 4) uniform sampler2D glow;
 layout(push_constant) uniform Push { Compose compose; };
 
 layout(location = 0) out vec4 premultiplied;
@@ -13,17 +13,17 @@ vec4 layer_at(vec2 pixel) {
         return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
     }
 #endif
-    return grains_at(whole(pixel), compose.resolve);
+    return trailed_grains_at(whole(pixel), compose.afterimage);
 }
 
 // How far this pixel's background is towards `compose.swing`.
 float swing_at(vec2 pixel) {
-    vec2 from_centre = (pixel - 0.5 * compose.frame_size) / compose.frame_size.y;
+    vec2 from_centre = (pixel * compose.pixel_to_uv - 0.5) * vec2(compose.aspect, 1.0);
     if (has(BREATHING)) {
         return exp(-dot(from_centre * vec2(2.2, 4.5), from_centre));
     }
     if (has(STATIC)) {
-        uvec2 speck = uvec2(whole(pixel * (540.0 / compose.frame_size.y)));
+        uvec2 speck = uvec2(whole(pixel * (540.0 * compose.pixel_to_uv.y)));
         vec4 random = random4(hash(speck.y + (compose.tick << 12)) + speck.x);
         float scanline = random4((speck.y >> 1) + (compose.tick << 12)).x;
         return random.x * random.y * mix(0.55, 1.0, pow(scanline, 8.0));
@@ -37,7 +37,7 @@ void main() {
     float rounding = (dither(pixel) - 0.5) / 255.0;
     vec4 ink = layer_at(pixel);
     if (has(GLOWING)) {
-        vec4 halo = textureLod(glow, pixel / compose.frame_size, 0.0) * compose.glow;
+        vec4 halo = textureLod(glow, pixel * compose.pixel_to_uv, 0.0) * compose.glow;
         // Dithered through its alpha, so that it is the same over any background, and nothing where there is none.
         halo *= clamp(halo.a + rounding, 0.0, 1.0) / max(halo.a, 1e-6);
         ink += halo * (1.0 - ink);
@@ -47,5 +47,5 @@ void main() {
         background = mix(background, compose.swing, swing_at(pixel));
         background.rgb += has(BREATHING) ? rounding * float(compose.swing != compose.background) : 0.0;
     }
-    premultiplied = lifted(ink, compose.lift) + background * (1.0 - ink.a);
+    premultiplied = (has(LIFTED) ? lifted(ink, compose.lift) : ink) + background * (1.0 - ink.a);
 }

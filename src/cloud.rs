@@ -55,7 +55,10 @@ pub struct Cloud {
 struct Wave {
     particles: Range<usize>,
     shown: Range<f32>,
-    bounds: Rect,
+    first_birth: f32,
+    /// Where its grains start, and where their travel alone would take them.
+    origins: Rect,
+    destinations: Rect,
 }
 
 impl Cloud {
@@ -95,7 +98,7 @@ impl Cloud {
 
     /// Holds every grain between two times.
     pub fn bounds_during(&self, from: f32, to: f32) -> Rect {
-        self.waves_during(from, to).fold(Rect::EMPTY, |all, wave| all.union(wave.bounds))
+        self.waves_during(from, to).fold(Rect::EMPTY, |all, wave| all.union(wave.bounds_until(to, &self.motion)))
     }
 
     fn waves_during(&self, from: f32, to: f32) -> impl Iterator<Item = &Wave> {
@@ -107,26 +110,46 @@ impl Wave {
     fn new(particles: Range<usize>, run: &[Particle], motion: &Motion, variant: u32) -> Self {
         let has = |bits| variant & bits == bits;
         let (origins, life) = (motion.origin_rect(), motion.lives.max_element());
-        let furthest = motion.curves.iter().fold(0f32, |furthest, point| furthest.max(point[0]));
-        let (mut bounds, mut births) = (Rect::EMPTY, Vec2::new(1.0, 0.0));
+        let (mut starts, mut destinations, mut births) = (Rect::EMPTY, Rect::EMPTY, Vec2::new(1.0, 0.0));
         for particle in run {
             let origin = origins.min + origins.size() * unpack_unorm_2x16(particle.origin);
             let travel = unpack_snorm_2x16(particle.travel) * motion.longest_travel;
-            bounds = bounds.including(origin).including(origin + travel * furthest);
+            (starts, destinations) = (starts.including(origin), destinations.including(origin + travel));
             let birth = unpack_unorm_2x16(particle.birth_and_rank).x;
             births = Vec2::new(births.x.min(birth), births.y.max(birth));
         }
         let births = births.map(|share| motion.births.x.lerp(motion.births.y, share));
-        let fall = motion.gravity * (0.5 * life * life);
-        let streak = if has(layout::STREAKED) { layout::LONGEST_STREAK } else { 0.0 };
-        let margin = motion.swirl_speed * life * furthest + (motion.sizes.max_element() + streak) / 2.0;
         let lasts = has(layout::REBORN) || has(layout::RESTING | layout::LANDING);
         let start = if has(layout::REBORN) || has(layout::RESTING) { f32::NEG_INFINITY } else { births.x };
         Self {
             particles,
             shown: start..if lasts { f32::INFINITY } else { births.y + life },
-            bounds: bounds.including(bounds.min + fall).including(bounds.max + fall).grown(margin),
+            first_birth: if has(layout::REBORN) { f32::NEG_INFINITY } else { births.x },
+            origins: starts,
+            destinations,
         }
+    }
+
+    /// Holds everywhere that its grains have been by a time.
+    fn bounds_until(&self, time: f32, motion: &Motion) -> Rect {
+        let (shortest, longest) = (motion.lives.min_element(), motion.lives.max_element());
+        let age = (time - self.first_birth).clamp(0.0, longest);
+        let reached = |life: f32| {
+            let points = motion.curves.iter().take((age / life * layout::CURVE_STEPS as f32).min(1e3) as usize + 2);
+            points.fold(0f32, |furthest, point| furthest.max(point[0]))
+        };
+        // An overshoot may carry any grain, wherever it started, past its destination by a share of the longest way.
+        let overshoot = (reached(shortest) - 1.0).max(0.0) * motion.longest_travel;
+        let (share, Self { origins, destinations, .. }) = (reached(shortest).min(1.0), self);
+        let way = origins
+            .including(origins.min.lerp(destinations.min, share))
+            .including(origins.max.lerp(destinations.max, share));
+        let fall = motion.gravity * (0.5 * age * age);
+        let swirled =
+            [shortest, longest, age.max(shortest)].map(|life| life * reached(life)).into_iter().fold(0.0, f32::max);
+        let streak = if motion.shutter > 0.0 { layout::LONGEST_STREAK } else { 0.0 };
+        let margin = overshoot + motion.swirl_speed * swirled + (motion.sizes.max_element() + streak) / 2.0;
+        way.including(way.min + fall).including(way.max + fall).grown(margin)
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Look {
     pub bounds: Rect,
     /// Holds what is solid and glows, in design pixels.
     pub solid_bounds: Rect,
+    /// Whether the scene has trails at all. They may be switched off for a while by an `afterimage` of zero.
+    pub trailed: bool,
     pub afterimage: Afterimage,
     pub glow: f32,
     pub backdrop: Backdrop,
@@ -38,7 +40,7 @@ impl Afterimage {
     /// What a trail is multiplied by over `seconds`, and what is then taken off so that it ends.
     pub fn decay(self, seconds: f64) -> (f32, f32) {
         let sixtieths = (60.0 * seconds) as f32;
-        (self.0.powf(sixtieths), sixtieths / 255.0)
+        (if self.0 > 0.0 { self.0.powf(sixtieths) } else { 0.0 }, sixtieths / 255.0)
     }
 
     /// How many earlier frames can still show in a frame.

@@ -2,9 +2,9 @@
 // Where grains differ in colour a cell is one pixel's weighted (r, g, b) and its weight; else the weights of 2x2
 // pixels. The weight is optical depth, -log(1 - alpha), whose sum is exactly "over"; or alpha, for added light.
 //
-// A lane that wraps is counted in a second buffer, and the cell's lowest bit says to look there. Every step is an
+// A lane that wraps is counted in a second buffer, and the lowest bit of each word says to look there. Every step is an
 // integer sum, so the result is exact and does not depend on the order of the grains.
-#include "lib/common.glsl"
+#include "lib/tiles.glsl"
 
 const float LANE_UNITS = 2048.0; // to a weight of one; values are even, which keeps the lowest bit free
 const uint HAS_CARRIES = 1u;
@@ -14,7 +14,7 @@ ivec2 cell_of(ivec2 pixel) {
 }
 
 uint cell_index(Region region, ivec2 cell) {
-    return uint(cell.y * cell_of(region.size).x + cell.x);
+    return tiled_index(cell, cell_of(region.size).x, has(COLOURED) ? TILE_BITS : TILE_BITS - 1);
 }
 
 uvec2 pack_lanes(uvec4 lanes) {

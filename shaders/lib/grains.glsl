@@ -1,4 +1,5 @@
 // This frame's grains as one premultiplied colour a pixel, with rgb <= alpha, from either drawing path.
+// `grains_at` takes a pixel inside the region.
 #include "lib/accumulator.glsl"
 
 // Added light covers the background as much as its brightest channel, so that it survives a transparent export.
@@ -15,6 +16,13 @@ vec2 lanes(uint word) {
     return vec2(int(word & 0xffffu), int(word >> 16));
 }
 
+// 1 - exp(-depth), to within 0.0002: the float's exponent is built directly, and a cubic bends its mantissa.
+float opacity(float depth) {
+    float halvings = min(depth, 16.0) * 1.44269504, fraction = fract(halvings);
+    float left = 1.0 - 0.5 * fraction - fraction * (1.0 - fraction) * (0.1916 - 0.0399 * fraction);
+    return 1.0 - intBitsToFloat(floatBitsToInt(left) - (whole(vec2(halvings)).x << 23));
+}
+
 // The sums in one word of a cell.
 vec2 sums_in(uint index) {
     uint word = words[index];
@@ -29,9 +37,7 @@ vec2 sums_in(uint index) {
 }
 
 vec4 grains_at(ivec2 pixel, Resolve resolve) {
-    pixel -= resolve.region.corner;
-    bool inside = all(lessThan(uvec2(pixel), uvec2(resolve.region.size)));
-    uint first = inside ? 2u * cell_index(resolve.region, cell_of(pixel)) : 0u;
+    uint first = 2u * cell_index(resolve.region, cell_of(pixel - resolve.region.corner));
     vec4 sums;
     if (has(COLOURED)) {
         sums = vec4(sums_in(first), sums_in(first + 1u));
@@ -39,12 +45,11 @@ vec4 grains_at(ivec2 pixel, Resolve resolve) {
         vec2 row = sums_in(first + uint(pixel.y & 1));
         sums = vec4(resolve.tint.rgb, 1.0) * ((pixel.x & 1) == 0 ? row.x : row.y);
     }
-    sums = inside ? sums : vec4(0.0);
     if (has(ADDITIVE)) {
         return as_layer(sums.rgb);
     }
     vec3 colour = has(COLOURED) ? min(sums.rgb / max(sums.a, 1e-6), 1.0) : resolve.tint.rgb;
-    return vec4(colour, 1.0) * (1.0 - exp(-sums.a));
+    return vec4(colour, 1.0) * opacity(sums.a);
 }
 #else
 layout(binding = 0) uniform sampler2D layer;

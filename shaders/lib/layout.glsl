@@ -19,8 +19,12 @@ const uint RESAMPLED = 4096u; // the particle layer is smaller than the frame
 const uint BREATHING = 8192u;
 const uint STATIC = 16384u; // the background crackles
 const uint CHECKERED = 32768u;
+const uint LIFTED = 65536u; // the contrast guard may adapt the ink
+const uint ON_CPU = 131072u; // the driver is software
 
-// The part of the particle layer that grains may touch, in pixels. The accumulator covers just this.
+const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
+
+// The part of the particle layer that grains may touch, in pixels. The accumulator covers just this, in whole tiles.
 struct Region {
     ivec2 corner;
     ivec2 size;
@@ -89,6 +93,13 @@ struct Afterimage {
     Resolve resolve;
     float kept;
     float subtracted;
+    int width; // of the trails, in pixels
+    int unused;
+};
+
+struct Shrink {
+    Resolve resolve;
+    int block;
 };
 
 struct Blur {
@@ -98,12 +109,13 @@ struct Blur {
 };
 
 struct Compose {
-    Resolve resolve;
+    Afterimage afterimage;
     vec4 background;
     vec4 swing; // the background where its motion is strongest
     vec4 lift; // the contrast guard: a colour, and how far the ink is moved towards it
-    vec2 frame_size;
+    vec2 pixel_to_uv;
     vec2 pixel_to_layer;
+    float aspect;
     float glow;
     uint tick; // changes the static
 };

@@ -53,7 +53,8 @@ void splat(Sprite sprite, Region region, float rounding) {
         vec4 weight = has(ADDITIVE) ? alpha : optical_depth(alpha);
         vec4 values = has(COLOURED) ? vec4(sprite.colour, 1.0) * weight.x : weight;
         uvec2 amount = pack_lanes(uvec4(nearest(values * (0.5 * LANE_UNITS) + rounding))) << 1;
-        if ((amount.x | amount.y) != 0u) {
+        // On a CPU, adding nothing is cheaper than a branch that cannot be predicted.
+        if (has(ON_CPU) || (amount.x | amount.y) != 0u) {
             add_to_cell(cell_index(region, cell), amount);
         }
         cell = cell.x < last.x ? ivec2(cell.x + 1, cell.y) : ivec2(first.x, cell.y + 1);

@@ -78,9 +78,10 @@ impl Adapter {
 
     fn describe(instance: &ash::Instance, index: usize, raw: vk::PhysicalDevice) -> Result<Self> {
         // SAFETY: plain queries of a device that this instance listed.
-        let (properties, extensions, families) = unsafe {
+        let (properties, features, extensions, families) = unsafe {
             (
                 instance.get_physical_device_properties(raw),
+                instance.get_physical_device_features(raw),
                 instance.enumerate_device_extension_properties(raw)?,
                 instance.get_physical_device_queue_family_properties(raw),
             )
@@ -119,6 +120,7 @@ impl Adapter {
             max_image_side: properties.limits.max_image_dimension2_d,
             unusable: match family {
                 _ if !is_1_1 => Some("lacks Vulkan 1.1"),
+                _ if features.fragment_stores_and_atomics == vk::FALSE => Some("cannot write from fragment shaders"),
                 None => Some("has no queue that both draws and computes"),
                 Some(_) => None,
             },

@@ -36,7 +36,7 @@ impl Stage {
         Self { stages: vk::PipelineStageFlags::HOST, reads: vk::AccessFlags::HOST_READ, writes: vk::AccessFlags::NONE };
     const COMPUTE: Self = Self::shader(vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::SHADER_WRITE);
     pub const DRAW: Self = Self::shader(vk::PipelineStageFlags::VERTEX_SHADER, vk::AccessFlags::NONE)
-        .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::NONE))
+        .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::SHADER_WRITE))
         .and(Self {
             stages: vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT,
             reads: vk::AccessFlags::COLOR_ATTACHMENT_READ,

@@ -65,6 +65,11 @@ impl PixelRect {
         if common.is_empty() { Self::covering(UVec2::ZERO) } else { common }
     }
 
+    /// The square blocks of pixels that it touches.
+    pub fn in_blocks(self, side: u32) -> Self {
+        Self { min: self.min / side as i32, max: (self.max + side as i32 - 1) / side as i32 }
+    }
+
     pub fn is_empty(self) -> bool {
         self.min.cmpge(self.max).any()
     }

@@ -1,56 +1,95 @@
-//! The afterimage pass: each frame's grains over the fading trails of those before.
+//! The afterimage: each frame's grains over the fading trails of those before.
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::Vec4;
 
-use super::{Grains, Layer};
-use crate::gpu::{Bind, Blend, Commands, Gpu, Image, Program, shaders};
+use super::{Blanks, Grains, Layer, in_whole_tiles};
+use crate::gpu::{Bind, Buffer, Commands, Gpu, Image, Memory, shaders};
 use crate::layout::{self, Afterimage};
-use crate::look::Look;
+use crate::look::{Blending, Look};
+use crate::math::{PixelRect, Rect};
 
+/// What is left of earlier frames (see `shaders/lib/afterimage.glsl`).
 pub struct Trails {
-    layer: Layer,
-    /// The latest frame, and the one to draw next.
-    images: [Image; 2],
-    remembers: bool,
+    words: [Buffer; 2],
+    width: u32,
+    /// Holds all that the last frame left; none if it is to be forgotten.
+    left: Option<Rect>,
+}
+
+/// One frame's use of the trails.
+#[derive(Clone, Copy)]
+pub struct Trailing<'a> {
+    pub binds: [Bind<'a>; 2],
+    pub variant: u32,
+    kept: f32,
+    subtracted: f32,
+    width: u32,
 }
 
 impl Trails {
-    pub fn new(gpu: &Rc<Gpu>, layer: Layer) -> Result<Self> {
-        Ok(Self { layer, images: [layer.image(gpu, "trails")?, layer.image(gpu, "trails")?], remembers: false })
+    pub fn new(gpu: &Rc<Gpu>, layer: Layer, look: &Look) -> Result<Self> {
+        let area = in_whole_tiles(layer.size);
+        let bytes = area.element_product() as usize * size_of::<u32>();
+        ensure!(
+            bytes as u64 <= gpu.adapter.max_storage_buffer_bytes,
+            "at this size trails need a larger buffer than {} allows: use a smaller --size, or no afterimage",
+            gpu.adapter.name
+        );
+        let is_wide = look.tint.is_none() && look.blending == Blending::Over;
+        let buffer = |bytes| Buffer::new(gpu, "trails", bytes, Memory::Device);
+        Ok(Self { words: [buffer(bytes)?, buffer(if is_wide { bytes } else { 4 })?], width: area.x, left: None })
     }
 
     pub fn forget(&mut self) {
-        self.remembers = false;
+        self.left = None;
     }
 
-    pub fn draw(
-        &mut self,
-        commands: &mut Commands,
-        grains: Grains,
-        look: &Look,
-        elapsed: f64,
-        blank: &Image,
-    ) -> Result<&Image> {
-        let trailing = look.afterimage.0 > 0.0;
-        let remembered = std::mem::replace(&mut self.remembers, true) && trailing;
-        self.images.swap(0, 1);
-        let [latest, earlier] = &self.images;
-        let (kept, subtracted) = if remembered { look.afterimage.decay(elapsed) } else { (0.0, 0.0) };
-        let shader =
-            if grains.in_accumulator { &shaders::AFTERIMAGE_FRAG_ACCUMULATOR } else { &shaders::AFTERIMAGE_FRAG_IMAGE };
-        let program = Program::covering(
-            shader,
-            grains.variant | layout::variant([(remembered, layout::TRAILING)]),
-            Blend::Replace,
-        );
-        let binds = [grains.binds[0], grains.binds[1], Bind::Texels(if remembered { earlier } else { blank })];
-        let push = Afterimage { resolve: grains.resolve, kept, subtracted };
-        commands.pass(c"afterimage", |commands| {
-            commands.render(latest, Vec4::ZERO, |pass| pass.draw(&program, &binds, &push, self.layer.touched(look), 1))
-        })?;
-        Ok(latest)
+    /// Widens the look's bounds to the last frame's, so that what has faded there is also wiped.
+    pub fn begin(&mut self, commands: &Commands, look: &mut Look, elapsed: f64) -> Trailing<'_> {
+        let [first, second] = &self.words;
+        match self.left.replace(look.bounds) {
+            Some(left) => look.bounds = look.bounds.union(left),
+            None => commands.zero(&[first, second], first.size()),
+        }
+        let (kept, subtracted) = look.afterimage.decay(elapsed);
+        Trailing {
+            binds: [first, second].map(Bind::Storage),
+            variant: layout::TRAILING,
+            kept,
+            subtracted,
+            width: self.width,
+        }
     }
+}
+
+impl<'a> Trailing<'a> {
+    pub(super) fn none(blanks: &'a Blanks) -> Self {
+        Self { binds: [Bind::Storage(&blanks.buffer); 2], variant: 0, kept: 0.0, subtracted: 0.0, width: 0 }
+    }
+
+    pub(super) fn of(self, grains: Grains) -> Afterimage {
+        let Self { kept, subtracted, width, .. } = self;
+        Afterimage { resolve: grains.resolve, kept, subtracted, width: width as i32, unused: 0 }
+    }
+}
+
+/// The afterimage as a pass of its own, for a frame that is not composed pixel for pixel.
+pub(super) fn draw(
+    commands: &mut Commands,
+    grains: Grains,
+    trailing: Trailing,
+    target: &Image,
+    within: PixelRect,
+) -> Result<()> {
+    let program =
+        grains.reader(&shaders::AFTERIMAGE_FRAG_ACCUMULATOR, &shaders::AFTERIMAGE_FRAG_IMAGE, trailing.variant);
+    let binds = [grains.binds, trailing.binds];
+    commands.pass(c"afterimage", |commands| {
+        commands.render(target, Vec4::ZERO, |pass| {
+            pass.draw(&program, binds.as_flattened(), &trailing.of(grains), within, 1)
+        })
+    })
 }

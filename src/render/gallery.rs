@@ -7,7 +7,7 @@ use super::terrain::Terrain;
 use super::{Sink, Subject, nodes};
 use crate::gallery::View;
 use crate::gpu::{Commands, DrawPass};
-use crate::look::{Afterimage, Look};
+use crate::look::Look;
 
 pub struct GallerySubject {
     pub view: View,
@@ -29,7 +29,7 @@ impl GallerySubject {
 
 impl Subject for GallerySubject {
     fn look(&self) -> Look {
-        Terrain::look(&self.view, Afterimage(if self.has_afterimage { self.view.afterimage } else { 0.0 }), self.glow)
+        Terrain::look(&self.view, self.has_afterimage, self.glow)
     }
 
     fn capacity(&self) -> usize {

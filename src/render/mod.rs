@@ -19,9 +19,9 @@ mod turn;
 use std::rc::Rc;
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
-use self::afterimage::Trails;
+use self::afterimage::{Trailing, Trails};
 pub use self::gallery::GallerySubject;
 use self::glow::Glow;
 pub use self::patch::Patch;
@@ -31,8 +31,8 @@ pub use self::simulation::{Simulation, Sink};
 use self::splat::Accumulator;
 pub use self::terrain::Terrain;
 pub use self::turn::Turntable;
-use crate::gpu::{Bind, Commands, DrawPass, Format, Gpu, Image, ImageUse};
-use crate::layout::{self, Resolve};
+use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Format, Gpu, Image, ImageUse, Program, Shader};
+use crate::layout::{self, Region, Resolve};
 use crate::look::{Blending, Look, Path};
 use crate::math::{DESIGN_HEIGHT, PixelRect};
 
@@ -66,8 +66,14 @@ pub struct Renderer {
     accumulator: Option<Accumulator>,
     trails: Option<Trails>,
     glow: Option<Glow>,
-    /// Bound where a shader has an input that its variant never reads.
-    blank: Option<Image>,
+    trailed: Option<Image>,
+    blanks: Option<Blanks>,
+}
+
+/// Bound where a shader has an input that its variant never reads.
+struct Blanks {
+    image: Image,
+    buffer: Buffer,
 }
 
 /// The pixel grid that particles are drawn on, which may be coarser than the frame.
@@ -91,7 +97,7 @@ impl Renderer {
     /// `particle_scale` is the particles' resolution as a share of the frame's.
     pub fn new(frame: UVec2, particle_scale: f32, path: Path) -> Self {
         let layer = Layer::new(frame, particle_scale);
-        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, blank: None }
+        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, trailed: None, blanks: None }
     }
 
     /// Whether the compute path's accumulator fits this device.
@@ -118,7 +124,13 @@ impl Renderer {
         output: Option<(&Image, &[Patch])>,
     ) -> Result<()> {
         let (gpu, layer) = (&commands.gpu().clone(), self.layer);
-        let blank = &*made(&mut self.blank, || commands.texture("blank", UVec2::ONE, LAYER_FORMAT, &[&[0; 8]]))?;
+        let blanks = &*made(&mut self.blanks, || Blanks::new(commands))?;
+        let mut look = *look;
+        let mut trailing = Trailing::none(blanks);
+        if look.trailed {
+            trailing = made(&mut self.trails, || Trails::new(gpu, layer, &look))?.begin(commands, &mut look, elapsed);
+        }
+        let look = &look;
         let mut grains = match self.path {
             Path::Raster => {
                 self.raster.take_if(|raster| raster.capacity() < subject.capacity());
@@ -129,26 +141,31 @@ impl Renderer {
                 made(&mut self.accumulator, || Accumulator::new(gpu, layer, look))?.draw(commands, subject, look)?
             }
         };
-        let resampled = output.is_some_and(|(output, _)| output.size != layer.size);
-        let mut glow = None;
-        if look.afterimage.0 > 0.0 || look.glow > 0.0 || resampled {
-            let trails = made(&mut self.trails, || Trails::new(gpu, layer))?;
-            let image = trails.draw(commands, grains, look, elapsed, blank)?;
-            grains = Grains::in_image(image, 0);
-            if look.glow > 0.0 && output.is_some() {
-                glow = Some(made(&mut self.glow, || Glow::new(gpu, layer))?.draw(commands, image, subject, look)?);
-            }
-        } else if let Some(trails) = &mut self.trails {
-            trails.forget();
+        let mut glow = &blanks.image;
+        if look.glow > 0.0 && output.is_some() {
+            glow = made(&mut self.glow, || Glow::new(gpu, layer))?.draw(commands, grains, subject, look)?;
+        }
+        // Composing updates the trails on its way, unless its pixels are not the layer's.
+        if output.is_none_or(|(output, _)| output.size != layer.size) {
+            let image = made(&mut self.trailed, || layer.image(gpu, "trailed grains"))?;
+            afterimage::draw(commands, grains, trailing, image, layer.touched(look))?;
+            (grains, trailing) = (Grains::in_image(image, layout::COLOURED, grains.resolve), Trailing::none(blanks));
         }
         let Some((output, patches)) = output else { return Ok(()) };
         commands.pass(c"compose", |commands| {
             commands.render(output, look.backdrop.colour, |pass| {
-                compose::draw(pass, grains, layer, glow.unwrap_or(blank), look)?;
+                compose::draw(pass, grains, trailing, layer, glow, look)?;
                 subject.draw_solids(pass)?;
                 patches.iter().try_for_each(|patch| patch.draw(pass))
             })
         })
+    }
+}
+
+impl Blanks {
+    fn new(commands: &Commands) -> Result<Self> {
+        let image = commands.texture("blank", UVec2::ONE, LAYER_FORMAT, &[&[0; 8]])?;
+        Ok(Self { image, buffer: commands.upload("blank", &[0; 4])? })
     }
 }
 
@@ -171,15 +188,38 @@ impl Layer {
 }
 
 impl<'a> Grains<'a> {
-    fn in_image(image: &'a Image, variant: u32) -> Self {
+    fn in_image(image: &'a Image, variant: u32, resolve: Resolve) -> Self {
         let binds = [Bind::Image(image), Bind::Unused];
-        Self { binds, in_accumulator: false, variant, resolve: bytemuck::Zeroable::zeroed() }
+        Self { binds, in_accumulator: false, variant, resolve }
+    }
+
+    /// Picks the variant of a shader that reads them.
+    fn reader(&self, of_accumulator: &'static Shader, of_image: &'static Shader, variant: u32) -> Program {
+        Program::covering(
+            if self.in_accumulator { of_accumulator } else { of_image },
+            self.variant | variant,
+            Blend::Replace,
+        )
     }
 }
 
 /// The variant bits that every shader which handles this look's sprites shares.
-fn sprite_variant(look: &Look) -> u32 {
-    layout::variant([(look.blending == Blending::Add, layout::ADDITIVE), (look.streaked, layout::STREAKED)])
+fn sprite_variant(gpu: &Gpu, look: &Look) -> u32 {
+    layout::variant([
+        (gpu.adapter.software, layout::ON_CPU),
+        (look.tint.is_none(), layout::COLOURED),
+        (look.blending == Blending::Add, layout::ADDITIVE),
+        (look.streaked, layout::STREAKED),
+    ])
+}
+
+/// Per-pixel buffers hold whole tiles.
+fn in_whole_tiles(size: UVec2) -> UVec2 {
+    size.map(|side| side.next_multiple_of(1 << layout::TILE_BITS))
+}
+
+fn resolve(region: Region, look: &Look) -> Resolve {
+    Resolve { region, tint: look.tint.unwrap_or(Vec3::ONE).extend(1.0).into() }
 }
 
 fn made<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {

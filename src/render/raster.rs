@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::Vec4;
 
 use super::simulation::{SEGMENT, Sink, Target};
-use super::{Grains, Layer, Subject, sprite_variant};
+use super::{Grains, Layer, Subject, resolve, sprite_variant};
 use crate::gpu::{Bind, Blend, Buffer, Commands, Gpu, Image, Memory, Program, shaders};
 use crate::layout::{self, Instance, Region};
 use crate::look::{Blending, Look};
@@ -30,9 +30,9 @@ impl Raster {
     }
 
     pub fn draw(&self, commands: &mut Commands, subject: &dyn Subject, look: &Look) -> Result<Grains<'_>> {
-        let (touched, variant) = (self.layer.touched(look), sprite_variant(look));
+        let (touched, variant) = (self.layer.touched(look), sprite_variant(commands.gpu(), look));
+        let region = Region { corner: touched.min, size: touched.size().as_ivec2() };
         let count = commands.pass(c"simulate", |commands| {
-            let region = Region { corner: touched.min, size: touched.size().as_ivec2() };
             let target = Target::Instances(&self.instances);
             let mut sink = Sink { commands, target, region, scale: self.layer.scale, variant, simulated: 0 };
             subject.simulate(&mut sink)?;
@@ -54,6 +54,6 @@ impl Raster {
                 })
             })
         })?;
-        Ok(Grains::in_image(&self.image, variant & layout::ADDITIVE))
+        Ok(Grains::in_image(&self.image, variant & !layout::STREAKED, resolve(region, look)))
     }
 }

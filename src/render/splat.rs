@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 
 use super::simulation::{Sink, Target};
-use super::{Grains, Layer, Subject, sprite_variant};
+use super::{Grains, Layer, Subject, in_whole_tiles, resolve, sprite_variant};
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Memory};
-use crate::layout::{self, Region, Resolve};
+use crate::layout::{self, Region};
 use crate::look::Look;
 
 const CELL_BYTES: usize = 8;
@@ -33,7 +33,7 @@ impl Accumulator {
 
     /// The size of the accumulator for an area of pixels.
     pub fn bytes(area: UVec2, look: &Look) -> usize {
-        let cells = whole_cells(area) / if look.tint.is_some() { 2 } else { 1 };
+        let cells = in_whole_tiles(area) / if look.tint.is_some() { 2 } else { 1 };
         (cells.element_product() as usize).max(1) * CELL_BYTES
     }
 
@@ -44,12 +44,13 @@ impl Accumulator {
     pub fn draw(&self, commands: &mut Commands, subject: &dyn Subject, look: &Look) -> Result<Grains<'_>> {
         let Self { layer, cells, carries } = self;
         let touched = layer.touched(look);
-        let region = Region { corner: touched.min, size: whole_cells(touched.size()).as_ivec2() };
+        let corner = touched.min >> layout::TILE_BITS << layout::TILE_BITS;
+        let area = in_whole_tiles((touched.max - corner).as_uvec2());
+        let region = Region { corner, size: area.as_ivec2() };
         let wide = commands.gpu().adapter.atomics_64;
-        let variant = sprite_variant(look)
-            | layout::variant([(look.tint.is_none(), layout::COLOURED), (wide, layout::WIDE_ATOMICS)]);
+        let variant = sprite_variant(commands.gpu(), look) | layout::variant([(wide, layout::WIDE_ATOMICS)]);
         commands.pass(c"simulate", |commands| {
-            commands.zero(&[cells, carries], Self::bytes(touched.size(), look));
+            commands.zero(&[cells, carries], Self::bytes(area, look));
             let target = Target::Accumulator { cells, carries };
             subject.simulate(&mut Sink { commands, target, region, scale: layer.scale, variant, simulated: 0 })
         })?;
@@ -57,11 +58,7 @@ impl Accumulator {
             binds: [Bind::Storage(cells), Bind::Storage(carries)],
             in_accumulator: true,
             variant: variant & !layout::STREAKED,
-            resolve: Resolve { region, tint: look.tint.unwrap_or(Vec3::ONE).extend(1.0).into() },
+            resolve: resolve(region, look),
         })
     }
-}
-
-fn whole_cells(area: UVec2) -> UVec2 {
-    area.map(|side| side.next_multiple_of(2))
 }

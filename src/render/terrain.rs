@@ -33,14 +33,15 @@ impl Terrain {
     }
 
     /// Light added on black.
-    pub fn look(view: &View, afterimage: Afterimage, glow: f32) -> Look {
+    pub fn look(view: &View, trailed: bool, glow: f32) -> Look {
         Look {
             blending: Blending::Add,
             tint: None,
             streaked: false,
             bounds: Rect { min: Vec2::ZERO, max: design_size(view.frame) },
             solid_bounds: Rect::EMPTY,
-            afterimage,
+            trailed,
+            afterimage: Afterimage(view.afterimage),
             glow,
             backdrop: Backdrop::plain(Vec4::W),
         }

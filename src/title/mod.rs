@@ -71,6 +71,7 @@ impl Title {
             streaked: self.streaked,
             bounds: grains.fold(Rect::EMPTY, Rect::union),
             solid_bounds: letters.fold(Rect::EMPTY, Rect::union),
+            trailed: self.afterimage.0 > 0.0,
             afterimage: Afterimage(self.afterimage.0 * (1.0 - settled.clamp(0.0, 1.0))),
             glow: self.glow,
             backdrop: self.scenery.at(seconds),

@@ -1,0 +1,20 @@
+// The mean of a block of this frame's grains: the first level of the glow.
+// variants: ACCUMULATOR IMAGE
+#include "lib/grains.glsl"
+
+layout(push_constant) uniform Push { Shrink shrink; };
+
+layout(location = 0) out vec4 premultiplied;
+
+void main() {
+    Region region = shrink.resolve.region;
+    ivec2 corner = whole(gl_FragCoord.xy) * shrink.block;
+    vec4 sum = vec4(0.0);
+    for (int y = 0; y < shrink.block; y++) {
+        for (int x = 0; x < shrink.block; x++) {
+            ivec2 pixel = clamp(corner + ivec2(x, y), region.corner, region.corner + region.size - 1);
+            sum += grains_at(pixel, shrink.resolve);
+        }
+    }
+    premultiplied = sum / float(shrink.block * shrink.block);
+}
