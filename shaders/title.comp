@@ -23,7 +23,8 @@ vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, ou
         float along = (float(i) + 0.5) * stride;
         vec2 midpoint = origin + travel * along + carried + slope * (0.5 * stride);
         vec2 uv = midpoint / motion.flow_size + vec2(0.0, (birth + along * life) * motion.flow_drift);
-        slope = textureLod(flow, uv, 0.0).xy * (motion.swirl_speed * life);
+        // The eddies take hold gradually, so that letters crumble where they stand and do not warp.
+        slope = textureLod(flow, uv, 0.0).xy * (motion.swirl_speed * life * min(0.15 + 2.5 * along, 1.0));
         carried += slope * stride;
     }
     return carried;
@@ -72,10 +73,21 @@ Sprite simulate(uint index) {
         vec4 tint = mix(motion.tints[point], motion.tints[point + 1u], between);
         colour.rgb = colour.rgb * (1.0 - tint.a) + tint.rgb;
     }
+    // The few largest grains are motes: they stay bright, and drift towards the lens.
+    float nearness = clamp(16.0 * rank - 15.0, 0.0, 1.0);
     if (has(TWINKLING)) {
         vec4 random = random4(particle.origin ^ particle.travel);
         float glint = 0.5 + 0.5 * sin(TAU * (random.x + age * mix(1.0, 3.0, random.y)));
-        colour.a *= 1.0 - motion.twinkle * glint * min(16.0 * t * (1.0 - t), 1.0);
+        float aloft = min(12.0 * t * (1.0 - t), 1.0);
+        colour.a *= (1.0 - motion.twinkle * glint * aloft) * (1.0 - motion.shade * sqrt(random.z) * aloft * float(nearness == 0.0));
+    }
+
+    float diameter = across(motion.sizes, rank) * curves.y;
+    if (has(DEFOCUSED)) {
+        float blurred = diameter + motion.defocus * mix(0.15, 1.0, pow(nearness, 6.0)) * nearness * sqrt(max(curves.x * curves.w, 0.0));
+        // They dim less than they spread, as highlights do.
+        colour.a *= min(1.6 * diameter / max(blurred, 1e-6), 1.0);
+        diameter = blurred;
     }
 
     vec2 streak = vec2(0.0);
@@ -83,6 +95,6 @@ Sprite simulate(uint index) {
         streak = velocity * (0.5 * motion.shutter * moving);
         streak *= min(0.5 * LONGEST_STREAK / max(length(streak), 1e-6), 1.0);
     }
-    return Sprite(position * batch.scale, streak * batch.scale, across(motion.sizes, rank) * curves.y * batch.scale,
+    return Sprite(position * batch.scale, streak * batch.scale, diameter * batch.scale,
                   colour.a * curves.z * motion.opacity, colour.rgb);
 }

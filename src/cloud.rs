@@ -148,7 +148,9 @@ impl Wave {
         let swirled =
             [shortest, longest, age.max(shortest)].map(|life| life * reached(life)).into_iter().fold(0.0, f32::max);
         let streak = if motion.shutter > 0.0 { layout::LONGEST_STREAK } else { 0.0 };
-        let margin = overshoot + motion.swirl_speed * swirled + (motion.sizes.max_element() + streak) / 2.0;
+        let margin = overshoot
+            + motion.swirl_speed * swirled
+            + (motion.sizes.max_element() + 1.2 * motion.defocus + streak) / 2.0;
         way.including(way.min + fall).including(way.max + fall).grown(margin)
     }
 }

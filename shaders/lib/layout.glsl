@@ -21,6 +21,7 @@ const uint STATIC = 16384u; // the background crackles
 const uint CHECKERED = 32768u;
 const uint LIFTED = 65536u; // the contrast guard may adapt the ink
 const uint ON_CPU = 131072u; // the driver is software
+const uint DEFOCUSED = 262144u;
 
 const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
 
@@ -79,6 +80,9 @@ struct Motion {
     float flow_drift; // tiles a second
     float twinkle;
     float opacity;
+    float defocus; // how wide the largest grains blur by the end of their travel
+    float shade; // how much dimmer than the rest a grain may be
+    vec2 unused;
     vec4 curves[CURVE_POINTS]; // over a life: the share of its travel, size, alpha and swirl
     vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the grain's own
 };

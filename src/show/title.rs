@@ -76,6 +76,10 @@ settings! {
         opacity: f32 = "1", "SHARE", 0.0..=1.0;
         /// How deeply grains glint in flight.
         twinkle: f32 = "0", "SHARE", 0.0..=1.0;
+        /// How much dimmer than the rest a grain in flight may be, which gives the cloud depth.
+        shade: f32 = "0", "SHARE", 0.0..=1.0;
+        /// How wide the few largest grains blur as they drift out of focus.
+        defocus: f32 = "0", "PX", 0.0..=100.0;
         /// Which way grains set off.
         field: Field = "mixed";
         /// Where the wind blows: 0 is right and 90 up; by default, the way the text reads.

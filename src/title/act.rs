@@ -146,6 +146,8 @@ impl Direction<'_> {
             flow_drift: EDDY_DRIFT / NoiseTile::FEATURES,
             twinkle: settings.twinkle,
             opacity: settings.opacity,
+            shade: settings.shade,
+            defocus: settings.defocus * self.sizes.y / settings.grain_max,
             curves: over_life(|t| {
                 let (size, alpha) = (remaining(settings.size_curve, t), remaining(settings.alpha_curve, t));
                 Vec4::new(settings.position_curve.at(t), size, alpha, 1.0)
@@ -169,7 +171,8 @@ impl Direction<'_> {
         layout::variant([
             (!settings.crisp, layout::RESTING),
             (settings.swirl > 0.0, layout::SWIRLING),
-            (settings.twinkle > 0.0, layout::TWINKLING),
+            (settings.twinkle + settings.shade > 0.0, layout::TWINKLING),
+            (settings.defocus > 0.0, layout::DEFOCUSED),
             (settings.life_color.is_some(), layout::TINTED_BY_AGE),
         ])
     }
