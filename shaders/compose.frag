@@ -37,7 +37,8 @@ void main() {
     float rounding = (dither(pixel) - 0.5) / 255.0;
     vec4 ink = layer_at(pixel);
     if (has(GLOWING)) {
-        vec4 halo = textureLod(glow, pixel * compose.pixel_to_uv, 0.0) * compose.glow;
+        vec4 halo = textureLod(glow, pixel * compose.pixel_to_uv, 0.0);
+        halo *= compose.glow + compose.bloom * halo.a;
         // Dithered through its alpha, so that it is the same over any background, and nothing where there is none.
         halo *= clamp(halo.a + rounding, 0.0, 1.0) / max(halo.a, 1e-6);
         ink += halo * (1.0 - ink);

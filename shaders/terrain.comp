@@ -22,7 +22,7 @@ Sprite simulate(uint index) {
     uint seed = hash(floatBitsToUint(cell.height) + sowing.grain * 0x9e3779b9u);
     vec4 random = unpackUnorm4x8(seed);
     vec3 position = vec3(sowing.corner + cell.ground, cell.height - ground.eye_height).xzy;
-    float size = mix(2.0, 5.0, density) * ground.grain_scale;
+    float size = mix(2.0, 5.0, density);
     float light = mix(0.45, 1.0, density) * (0.8 + 0.2 * sin(TAU * (random.y + ground.twinkle_phase)));
     float reach = ground.reach;
 
@@ -32,7 +32,7 @@ Sprite simulate(uint index) {
         position += (a.xyz - b.xyz) * SCATTER;
         // Ever more grains show from ever nearer, each finer, which keeps their number on screen about constant.
         float fineness = inversesqrt(float(sowing.grain));
-        size *= ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
+        size *= ground.grain_scale * ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
         light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, density);
         reach = min(reach, ground.detail_reach * fineness);
     }
@@ -40,6 +40,10 @@ Sprite simulate(uint index) {
     vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
     float depth = clip.w;
     float fog = exp(-(FOG_DENSITY * depth) * (FOG_DENSITY * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
+    if (sowing.grain == 0u) {
+        // Far away a cell's own grain stands in for those that no longer show, so the ridges keep their light.
+        size *= mix(ground.grain_scale, 1.0, smoothstep(0.1, 0.75, depth / ground.detail_reach));
+    }
     // A failing memory loses some grains altogether, and dims the rest.
     float integrity = smoothstep(0.0, 0.1, mix(0.2, 1.1, ground.integrity) - random.z) * mix(0.3, 1.0, ground.integrity);
     if (depth < 1.0) {

@@ -121,6 +121,7 @@ struct Compose {
     vec2 pixel_to_layer;
     float aspect;
     float glow;
+    float bloom;
     uint tick; // changes the static
 };
 

@@ -16,7 +16,7 @@ use crate::look::Afterimage;
 use crate::render::{GallerySubject, Photos, Subject, Terrain};
 use crate::show::{GallerySettings, Profile};
 
-const GLOW: f32 = 1.5;
+const GLOW: f32 = 1.2;
 /// The detail view's longest side, over a thumbnail's.
 const DETAIL_SIDE: u32 = 4;
 /// How often the scripted visitor looks at the screen.

@@ -7,8 +7,10 @@ use super::afterimage::Trailing;
 use super::{Grains, Layer, glow};
 use crate::gpu::{Bind, DrawPass, Image, shaders};
 use crate::layout::{self, Compose};
-use crate::look::{Look, Pattern};
+use crate::look::{Blending, Look, Pattern};
 use crate::math::DESIGN_HEIGHT;
+
+const BLOOM: f32 = 3.0;
 
 /// The pass has been cleared to the background's colour, so only what differs from that is drawn.
 pub fn draw(
@@ -48,6 +50,8 @@ pub fn draw(
         pixel_to_layer: layer.scale / scale / layer.size.as_vec2(),
         aspect: frame.x as f32 / frame.y as f32,
         glow: look.glow,
+        // Where added light is dense it flares, so ridges and cores glow more than thin dust does.
+        bloom: if look.blending == Blending::Add { BLOOM * look.glow } else { 0.0 },
         tick,
     };
     let ([first, second], [third, fourth]) = (grains.binds, trailing.binds);

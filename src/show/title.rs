@@ -72,8 +72,8 @@ settings! {
         grain_max: f32 = "6", "PX", 0.05..=100.0;
         /// Above 1, large grains are rarer than small ones.
         grain_bias: f32 = "1", "N", 0.1..=20.0;
-        /// How opaque a grain is at birth.
-        opacity: f32 = "1", "SHARE", 0.0..=1.0;
+        /// How opaque a grain is at birth; added light may be brighter than 1.
+        opacity: f32 = "1", "N", 0.0..=10.0;
         /// How deeply grains glint in flight.
         twinkle: f32 = "0", "SHARE", 0.0..=1.0;
         /// How much dimmer than the rest a grain in flight may be, which gives the cloud depth.

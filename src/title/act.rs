@@ -114,7 +114,7 @@ impl Direction<'_> {
         let particles = (0..cast.samples.len()).into_par_iter().map(|index| {
             let (grain, mut random) = self.grain(cast, index);
             let life = motion.lives.x.lerp(motion.lives.y, grain.rank);
-            Grain { travel: velocities.at(grain.origin, &mut random) * life, ..grain }.pack(&motion)
+            Grain { travel: velocities.at(grain.origin, grain.rank, &mut random) * life, ..grain }.pack(&motion)
         });
         Cloud::new(particles.collect(), motion, self.variant())
     }

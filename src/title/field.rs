@@ -11,7 +11,7 @@ const GUST_SIZE: f32 = 110.0;
 /// The fastest that `scatter` makes a grain, over its field's speed.
 const MOST_SCATTERED: f32 = 3.2;
 /// How far `scatter` pushes a grain in any direction, over `speed`.
-const STRAY: f32 = 0.4;
+const STRAY: f32 = 3.0;
 
 pub struct Velocities<'a> {
     settings: &'a TitleSettings,
@@ -26,20 +26,21 @@ impl<'a> Velocities<'a> {
         Self { settings, noise, wind: settings.direction.map_or(reading, heading), centre: figure.bounds.centre() }
     }
 
-    /// In design pixels a second.
-    pub fn at(&self, point: Vec2, random: &mut Random) -> Vec2 {
+    /// In design pixels a second. `rank` runs from 0 for the smallest grain to 1 for the largest.
+    pub fn at(&self, point: Vec2, rank: f32, random: &mut Random) -> Vec2 {
         let &TitleSettings { field, speed, noise, scatter, .. } = self.settings;
         // Neighbours share a gust, and each adds a little of its own, so that they drift together but not in step.
-        let gust = (self.noise.vector_at(point / GUST_SIZE) * 1.5 + random.in_disc() * 0.4).clamp_length_max(1.0);
+        let gust = (self.noise.vector_at(point / GUST_SIZE) * 1.5 + random.in_disc() * 0.25).clamp_length_max(1.0);
         let heading = match field {
             Field::Mixed => self.wind + gust * noise,
             Field::Directional => self.wind,
             Field::Radial => (point - self.centre).normalize_or(self.wind),
             Field::Noise => gust.normalize_or(self.wind),
         };
-        // Most grains are slowed, and a few fly far ahead.
-        let haste = 0.25.lerp(MOST_SCATTERED, random.unit().powi(3));
-        (heading * 1.0.lerp(haste, scatter) + random.in_disc() * (STRAY * scatter)) * speed
+        // Most grains stay with their neighbours, and so form wisps; a few, more often large ones, fly far and wide.
+        let wildness = random.unit().powf(6.0.lerp(1.5, rank));
+        let haste = (0.45 * random.unit() + 0.2).lerp(MOST_SCATTERED, wildness);
+        (heading * 1.0.lerp(haste, scatter) + random.in_disc() * (STRAY * scatter * wildness.max(0.06))) * speed
     }
 
     /// No grain is faster.
