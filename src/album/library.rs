@@ -56,7 +56,10 @@ impl Library {
     /// Lists a folder and its subfolders and reads their captions; no photo is decoded.
     /// Thumbnails are kept between runs in a private subfolder of `cache_folder`.
     pub fn open(folder: &Path, missing: MissingFolder, cache_folder: Option<&Path>) -> Result<Arc<Self>> {
-        let cache = cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES));
+        Self::with_cache(folder, missing, cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES)))
+    }
+
+    pub(super) fn with_cache(folder: &Path, missing: MissingFolder, cache: Option<Cache>) -> Result<Arc<Self>> {
         let library = Self { folder: Some(folder.to_owned()), cache, state: Mutex::default(), following: Once::new() };
         match Survey::of(folder) {
             Err(error) if missing == MissingFolder::Refuse || !error.is::<io::Error>() => return Err(error),

@@ -42,7 +42,10 @@ impl Gallery {
         let photos =
             self.photos.map(|folder| if matches!(&*folder, "auto" | "none") { format!("./{folder}") } else { folder });
         let photos = photos.map(|folder| Assignment::flag("photos", folder));
-        let flags: Vec<_> = self.stage.given.into_iter().chain(self.gallery.given).chain(photos).collect();
+        // A replay has no attract tour unless asked, so the visit that is recorded for it has none either.
+        let unguided = self.record.as_ref().map(|_| Assignment::flag("attract", false));
+        let flags: Vec<_> =
+            unguided.into_iter().chain(self.stage.given).chain(self.gallery.given).chain(photos).collect();
         let manner = Manner { trace: self.trace, record: self.record, ..Manner::default() };
         self.output.deliver(|| Show::single("gallery", None, &flags), manner)
     }

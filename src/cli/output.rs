@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use crate::album::MissingFolder;
 use crate::encode::{Alpha, Destination, FrameRange};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
@@ -49,8 +50,11 @@ impl Output {
     pub fn deliver(self, show: impl Fn() -> Result<Show>, manner: Manner) -> Result<()> {
         let destination =
             self.out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
+        // A show may start at boot, before its drive is mounted.
+        let is_unattended = destination.is_none() && manner.file.is_some() && manner.mode != Mode::Preview;
+        let missing = if is_unattended { MissingFolder::Await } else { MissingFolder::Refuse };
         let load = || {
-            let programme = Programme::load(show()?)?;
+            let programme = Programme::load_with(show()?, missing)?;
             for (report, is_weak) in programme.contrast_reports() {
                 log::log!(if is_weak { log::Level::Warn } else { log::Level::Info }, "{report}");
             }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec4};
 
 use super::source::Source;
+use crate::album::MissingFolder;
 use crate::math::{Curve, PixelRect};
 use crate::render::Patch;
 use crate::show::{SceneSettings, Show, Transition};
@@ -43,10 +44,14 @@ impl Part {
 
 impl Programme {
     pub fn load(show: Show) -> Result<Self> {
+        Self::load_with(show, MissingFolder::Refuse)
+    }
+
+    pub fn load_with(show: Show, missing: MissingFolder) -> Result<Self> {
         ensure!(!show.scenes.is_empty(), "the show has no scenes");
         let mut parts: Vec<Part> = Vec::new();
         for (index, scene) in show.scenes.iter().enumerate() {
-            let source = Source::load(scene)?;
+            let source = Source::load(scene, &show, missing)?;
             let endless = if index + 1 < show.scenes.len() { DEFAULT_SCENE_SECONDS } else { f64::INFINITY };
             let start = parts.last().map_or(0.0, |part| part.span.end);
             parts.push(Part { span: start..start + source.length().unwrap_or(endless), source });

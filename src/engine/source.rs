@@ -8,7 +8,7 @@ use glam::UVec2;
 use super::Purpose;
 use super::gallery::{Exhibition, Flyover};
 use super::scene::Scene;
-use crate::album::Skipped;
+use crate::album::{MissingFolder, Skipped};
 use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
 use crate::render::title::TitleSubject;
@@ -29,11 +29,14 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn load(scene: &SceneSettings) -> Result<Self> {
+    pub fn load(scene: &SceneSettings, show: &Show, missing: MissingFolder) -> Result<Self> {
         Ok(match *scene {
+            SceneSettings::Title(ref settings) if show.stage.reduced_motion => {
+                Self::Title(Box::new(Script::new(&settings.with_reduced_motion())?))
+            }
             SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(settings)?)),
             SceneSettings::Dust { particles, coloured, seed } => Self::Dust { particles, coloured, seed },
-            SceneSettings::Gallery(ref settings) => Self::Gallery(Box::new(Exhibition::load(settings)?)),
+            SceneSettings::Gallery(ref settings) => Self::Gallery(Box::new(Exhibition::load(settings, missing)?)),
             SceneSettings::Terrain { cells } => Self::Terrain { cells },
         })
     }
@@ -46,7 +49,7 @@ impl Source {
             Self::Dust { particles, coloured, seed } => {
                 Box::new(TitleSubject::new(commands, dust(particles, coloured, seed), frame)?)
             }
-            Self::Gallery(ref exhibition) => Box::new(exhibition.open(commands, &show.profile, frame, purpose)?),
+            Self::Gallery(ref exhibition) => Box::new(exhibition.open(commands, show, frame, purpose)?),
             Self::Terrain { cells } => Box::new(Flyover::new(commands, cells, frame)?),
         })
     }

@@ -1,4 +1,4 @@
-//! How the camera moves: the opening flight, dragging, gliding, zooming, turning and steering by keys.
+//! How the camera moves: flights, dragging, gliding, zooming, turning and steering by keys.
 
 use std::collections::VecDeque;
 use std::f64::consts::LN_2;
@@ -6,6 +6,7 @@ use std::f64::consts::LN_2;
 use glam::{DVec2, DVec3, FloatExt, UVec2, Vec2};
 
 use super::ease::{Eased, Pace, decay};
+use super::flight::{Flight, Pose, Route};
 use super::keys::Steering;
 use super::lens::{self, Lens};
 use super::{REACH, terrain};
@@ -15,9 +16,12 @@ pub const HOME: DVec2 = DVec2::new(-650.0, -1500.0);
 /// A zoom at which nodes are fully shown and a good size.
 pub const HOME_ZOOM: f64 = 0.88;
 
-const FLIGHT_SECONDS: f64 = 5.0;
-const FLIGHT_FROM_HOME: DVec2 = DVec2::new(-250.0, 700.0);
-const FLIGHT_START_YAW_RADIANS: f64 = 0.5;
+const OPENING: Flight = Flight {
+    from: Pose { ground: DVec2::new(HOME.x - 250.0, HOME.y + 700.0), zoom: 0.0, yaw_radians: 0.5 },
+    to: Pose { ground: HOME, zoom: HOME_ZOOM, yaw_radians: 0.0 },
+    seconds: 5.0,
+    route: Route::Landing,
+};
 
 const AIM_PACE: Pace = Pace { half_life_seconds: 0.1, overshoot: 1e-4 };
 const HEIGHT_PACE: Pace = Pace { half_life_seconds: 0.15, overshoot: 0.01 };
@@ -54,7 +58,8 @@ pub struct Camera {
     pin: Option<Pin>,
     /// When the latest moves of a drag came, and where they left the camera.
     drag_trail: VecDeque<(f64, DVec2)>,
-    flown_seconds: Option<f64>,
+    /// With the seconds that have been flown.
+    flight: Option<(Flight, f64)>,
 }
 
 impl Camera {
@@ -70,14 +75,19 @@ impl Camera {
             steered_velocity: DVec2::ZERO,
             pin: None,
             drag_trail: VecDeque::new(),
-            flown_seconds: None,
+            flight: None,
         }
     }
 
     pub fn flying_home(frame: UVec2) -> Self {
-        let mut camera = Self::resting(HOME + FLIGHT_FROM_HOME, 0.0, frame);
-        camera.fly(0.0);
+        let mut camera = Self::resting(HOME, HOME_ZOOM, frame);
+        camera.jump(OPENING.from);
+        camera.fly(OPENING);
         camera
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { ground: self.ground, zoom: self.zoom.value, yaw_radians: self.yaw_radians.value }
     }
 
     pub fn lens(&self) -> Lens {
@@ -97,14 +107,34 @@ impl Camera {
 
     /// Ends the flight, any glide and any hold on the ground.
     pub fn halt(&mut self) {
-        self.flown_seconds = None;
+        self.flight = None;
         self.velocity = DVec2::ZERO;
         self.pin = None;
         self.drag_trail.clear();
     }
 
     pub fn end_flight(&mut self) {
-        self.flown_seconds = None;
+        self.flight = None;
+    }
+
+    pub fn fly(&mut self, flight: Flight) {
+        self.halt();
+        self.flight = Some((flight, 0.0));
+    }
+
+    /// Ends the flight, and glides on at the speed that it had.
+    pub fn coast(&mut self) {
+        const MOMENT_SECONDS: f64 = 0.01;
+        if let Some((flight, flown)) = self.flight.take() {
+            let [now, next] = [flown, flown + MOMENT_SECONDS].map(|seconds| flight.pose_after(seconds).ground);
+            self.velocity = (next - now) / MOMENT_SECONDS;
+        }
+    }
+
+    pub fn jump(&mut self, pose: Pose) {
+        self.halt();
+        self.take(pose);
+        self.height = Eased::resting(terrain::smooth_height(self.ground));
     }
 
     /// Carries the ground at `from` to `to`, while it grows by `scale` and turns anticlockwise about that place.
@@ -168,8 +198,9 @@ impl Camera {
     }
 
     pub fn flow(&mut self, seconds: f64) {
-        if let Some(flown) = self.flown_seconds {
-            self.fly(flown + seconds);
+        if let Some((flight, flown)) = self.flight {
+            self.take(flight.pose_after(flown + seconds));
+            self.flight = Some((flight, flown + seconds)).filter(|&(_, flown)| flown < flight.seconds);
         }
         self.height.flow(seconds, HEIGHT_PACE);
         self.zoom.flow(seconds, AIM_PACE);
@@ -178,13 +209,9 @@ impl Camera {
         self.follow_pin();
     }
 
-    fn fly(&mut self, flown_seconds: f64) {
-        let left = 1.0 - flown_seconds.smoothstep(0.0, FLIGHT_SECONDS);
-        // Travel ends sooner than the descent, so the nodes come up around the place where it lands.
-        self.ground = HOME + FLIGHT_FROM_HOME * left * left;
-        self.zoom = Eased::resting(HOME_ZOOM * (1.0 - left));
-        self.yaw_radians = Eased::resting(FLIGHT_START_YAW_RADIANS * left);
-        self.flown_seconds = (flown_seconds < FLIGHT_SECONDS).then_some(flown_seconds);
+    fn take(&mut self, pose: Pose) {
+        self.ground = within_reach(pose.ground);
+        (self.zoom, self.yaw_radians) = (Eased::resting(pose.zoom), Eased::resting(pose.yaw_radians));
     }
 
     fn glide(&mut self, seconds: f64) {

@@ -83,6 +83,19 @@ impl Gestures {
         self.is_pointing = false;
     }
 
+    /// Keeps only the pointer's place from an event, for the press that may follow.
+    pub fn overlook(&mut self, event: Event) {
+        if let Event::PointerMove { at } = event {
+            self.pointer = near_frame(at);
+        }
+    }
+
+    /// Gives up whatever is held.
+    pub fn let_go(&mut self) {
+        self.stop_pointing();
+        self.contacts.clear();
+    }
+
     pub fn read(&mut self, event: Event, time: f64, frame: UVec2) -> Option<Gesture> {
         let shape = frame.as_vec2() / frame.min_element() as f32;
         let magnify = |scale| Some(Gesture::Magnify { scale, at: self.pointer });
@@ -121,8 +134,7 @@ impl Gestures {
             Event::TouchEnd { id } => self.lift(Source::Finger(id), true),
             Event::TouchCancel { id } => self.lift(Source::Finger(id), false),
             Event::FocusLost => {
-                self.stop_pointing();
-                self.contacts.clear();
+                self.let_go();
                 None
             }
             Event::KeyDown { .. } | Event::KeyUp { .. } => None,

@@ -3,12 +3,16 @@
 //! Events and time go in, and a [`View`] comes out. Decisions are taken on a fixed tick, and everything moves in
 //! closed form between ticks, so the motion is smooth at any frame rate and the same at all of them.
 
+mod attract;
 mod camera;
 mod caption;
+mod care;
 mod chunks;
 mod detail;
 mod ease;
+mod flight;
 mod gestures;
+mod hands;
 mod keys;
 mod lens;
 mod node;
@@ -18,22 +22,27 @@ mod region;
 mod rota;
 pub mod terrain;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod tour;
 mod trace;
 mod view;
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2};
 
-use crate::input::{Event, Key, Presence, Recording};
+use crate::input::{Presence, Recording};
+use attract::Attract;
 use camera::{Camera, HOME, HOME_ZOOM};
 pub use caption::typeset;
+use care::Care;
+pub use care::Neglect;
 pub use chunks::{Chunks, Extent};
 pub use detail::DetailLayout;
-use gestures::{Gesture, Gestures};
+use ease::{Eased, Pace};
+use gestures::Gestures;
 use keys::Keys;
 use node::{Attention, Node};
 use pool::Pool;
+use rota::Rota;
 use view::NodeViews;
 pub use view::{AFTERIMAGE, NodeView, View};
 
@@ -45,19 +54,18 @@ pub const REACH: f64 = 1e9;
 const TICK_SECONDS: f64 = 1.0 / 120.0;
 /// Times closer than this are one instant, however the frames that led to them were rounded.
 const INSTANT_SECONDS: f64 = 1e-7;
-/// Everything that is left alone is at rest after this long, so the rest of a longer step only moves the clock.
-const LONGEST_MOTION_SECONDS: f64 = 15.0;
-/// A tap this soon after one that opened or closed a photo is a double click, or the same touch reported twice.
-const ECHO_SECONDS: f64 = 0.3;
-/// A tap that misses opens a node whose middle is within this share of the frame's height.
-const TAP_REACH: f32 = 0.035;
+/// All but the attract tour comes to rest within this long, so the rest of a longer step only moves the clocks.
+pub const LONGEST_MOTION_SECONDS: f64 = 15.0;
 /// A visitor who holds nothing and has no photo open may be between two gestures for this long.
 const PAUSE_SECONDS: f64 = 8.0;
+/// A gallery that was not told where to start has no visitor to wait for, and begins its tour this soon.
+const FIRST_QUIET_SECONDS: f64 = 8.0;
+const DARKNESS_PACE: Pace = Pace::fade(0.17);
 
 /// How a gallery begins. With none of `zoom`, `at` and `open` it flies in; with any, its first frame is settled.
 #[derive(Clone, Copy, Debug)]
 pub struct Setup {
-    /// How many photos there are. The gallery knows them only by index.
+    /// How many photos there are, unless a [`History`] says. The gallery knows them only by number, from 0.
     pub photos: usize,
     /// From 0 to 1. By default the zoom at which the flight ends.
     pub zoom: Option<f32>,
@@ -67,27 +75,45 @@ pub struct Setup {
     pub open: Option<usize>,
     /// From 0 to 1.
     pub integrity: f32,
+    /// None keeps the integrity as it is.
+    pub neglect: Option<Neglect>,
     /// After this long with no sign of a visitor, whatever is held or open has been left behind.
     pub quiet_seconds: f64,
+    /// Whether the attract tour then begins.
+    pub attracts: bool,
+    /// Leaves out every motion that the visitor does not make: flights, glides and trails.
+    pub reduces_motion: bool,
     /// Decides which of the dense cells get nodes.
     pub seed: u64,
     /// The frame's size in pixels.
     pub frame: UVec2,
 }
 
+/// What a gallery carries from one appearance in a show to the next.
+pub struct History {
+    rota: Rota,
+    care: Care,
+    tours: u64,
+}
+
 /// The whole state of a gallery.
 pub struct Gallery {
+    setup: Setup,
     time: f64,
     seconds_to_tick: f64,
-    integrity: f32,
-    quiet_seconds: f64,
     presence: Presence,
+    care: Care,
+    attract: Option<Attract>,
+    seconds_to_attract: f64,
+    /// How many attract tours have begun, so that each takes another way.
+    tours: u64,
+    darkness: Eased,
     camera: Camera,
     pool: Pool,
     gestures: Gestures,
     keys: Keys,
     attention: Attention,
-    /// The node chosen by keys, which counts as hovered.
+    /// The node chosen by keys or by the attract tour, which counts as hovered.
     chosen: Option<usize>,
     /// When a tap last opened or closed a photo.
     tap_time: f64,
@@ -95,23 +121,30 @@ pub struct Gallery {
 
 impl Gallery {
     /// A gallery at time 0.
-    pub fn new(setup: Setup) -> Self {
+    pub fn new(setup: Setup, history: Option<History>) -> Self {
+        let fresh = || History { rota: Rota::new(setup.photos), care: Care::WHOLE, tours: 0 };
+        let History { rota, care, tours } = history.unwrap_or_else(fresh);
         let frame = setup.frame.max(UVec2::ONE);
-        let open = setup.open.filter(|&photo| photo < setup.photos);
-        let camera = if let (None, None, None) = (setup.zoom, setup.at, open) {
+        let open = setup.open.filter(|&photo| rota.has(photo));
+        let is_placed = setup.zoom.is_some() || setup.at.is_some() || open.is_some();
+        let camera = if !is_placed && !setup.reduces_motion {
             Camera::flying_home(frame)
         } else {
             let at = setup.at.filter(|at| !at.is_nan()).unwrap_or(HOME);
             let zoom = setup.zoom.filter(|zoom| !zoom.is_nan()).map_or(HOME_ZOOM, f64::from);
             Camera::resting(at, zoom.clamp(0.0, 1.0), frame)
         };
-        let mut pool = Pool::new(setup.photos, setup.seed);
+        let mut pool = Pool::new(rota, setup.seed);
         let selected = pool.settle(&camera.lens(), open);
         Self {
             time: 0.0,
             seconds_to_tick: TICK_SECONDS,
-            integrity: setup.integrity.clamp(0.0, 1.0),
-            quiet_seconds: setup.quiet_seconds,
+            setup,
+            care,
+            attract: None,
+            seconds_to_attract: setup.quiet_seconds.min(if is_placed { f64::MAX } else { FIRST_QUIET_SECONDS }),
+            tours,
+            darkness: Eased::default(),
             presence: Presence::default(),
             camera,
             pool,
@@ -138,25 +171,19 @@ impl Gallery {
     /// Whether a visitor would be interrupted if the gallery went away now.
     pub fn is_in_use(&self) -> bool {
         let is_engaged = self.is_detail_open() || self.gestures.is_holding() || self.keys.is_holding();
-        self.presence.is_within(if is_engaged { self.quiet_seconds } else { self.quiet_seconds.min(PAUSE_SECONDS) })
+        self.presence.is_within(self.setup.quiet_seconds.min(if is_engaged { f64::MAX } else { PAUSE_SECONDS }))
     }
 
-    /// Acts on an event now. Anything but merely moving the pointer takes over from the opening flight.
-    pub fn handle(&mut self, event: Event) {
-        if !event.is_finite() {
-            return;
+    /// Takes these photos, by number, in place of those that it has. The attract tour opens none that is `broken`.
+    pub fn replace_photos(&mut self, photos: impl Iterator<Item = usize>, broken: Vec<usize>) {
+        self.care.receive(self.pool.replace_photos(photos, broken));
+        if self.attention.selected.is_some_and(|slot| !self.pool.has_photo(slot)) {
+            self.show(None);
         }
-        self.presence.notice(event);
-        match event {
-            Event::KeyDown { key } => self.press(key),
-            Event::KeyUp { key } => self.keys.release(key),
-            Event::FocusLost => self.keys = Keys::default(),
-            Event::PointerMove { .. } | Event::TouchStart { .. } => self.chosen = None,
-            _ => {}
-        }
-        if let Some(gesture) = self.gestures.read(event, self.time, self.camera.lens().frame) {
-            self.perform(gesture);
-        }
+    }
+
+    pub fn history(&self) -> History {
+        History { rota: self.pool.vacated_rota(), care: self.care, tours: self.tours }
     }
 
     /// Lets time pass.
@@ -165,18 +192,21 @@ impl Gallery {
             return;
         }
         self.time += dt_seconds;
-        self.presence.pass(dt_seconds);
         let mut left = dt_seconds.min(LONGEST_MOTION_SECONDS);
         while left > 0.0 {
             let seconds = left.min(self.seconds_to_tick);
             self.camera.flow(seconds);
             self.pool.flow(seconds);
+            self.darkness.flow(seconds, DARKNESS_PACE);
             left -= seconds;
             self.seconds_to_tick -= seconds;
             if self.seconds_to_tick < INSTANT_SECONDS {
                 self.seconds_to_tick += TICK_SECONDS;
                 self.tick();
             }
+        }
+        if dt_seconds > LONGEST_MOTION_SECONDS {
+            self.wait(dt_seconds - LONGEST_MOTION_SECONDS);
         }
     }
 
@@ -195,15 +225,48 @@ impl Gallery {
         let lens = self.camera.lens();
         let terrain = View::through(&lens, self.time);
         View {
-            afterimage: if self.pool.shows_a_photo() { 0.0 } else { terrain.afterimage },
-            integrity: self.integrity,
+            afterimage: if self.pool.shows_a_photo() || self.setup.reduces_motion { 0.0 } else { terrain.afterimage },
+            integrity: self.integrity(),
+            darkness: self.darkness.value as f32,
+            reduces_motion: self.setup.reduces_motion,
             selected: self.attention.selected.and_then(|slot| self.pool.node(slot)).map(|node| node.photo),
-            nodes: self.pool.views(&lens, self.integrity, self.attention),
+            nodes: self.pool.views(&lens, self.integrity(), self.attention),
             ..terrain
         }
     }
 
+    fn integrity(&self) -> f32 {
+        self.setup.integrity.clamp(0.0, 1.0) * self.setup.neglect.map_or(1.0, |neglect| self.care.share(neglect))
+    }
+
+    /// Runs the clocks that move nothing.
+    fn wait(&mut self, seconds: f64) {
+        self.presence.pass(seconds);
+        self.seconds_to_attract -= seconds;
+        if let Some(neglect) = self.setup.neglect {
+            self.care.pass(seconds, self.is_in_use(), neglect);
+        }
+    }
+
+    /// Begins the attract tour after a quiet spell, and keeps it going.
+    fn guide(&mut self) {
+        if self.attract.is_none() && self.setup.attracts && self.seconds_to_attract <= 0.0 {
+            self.gestures.let_go();
+            (self.keys, self.tours) = (Keys::default(), self.tours + 1);
+            let is_untouched = !self.presence.is_within(f64::MAX) && !self.is_detail_open();
+            let stays_first = is_untouched && !self.choosable().is_empty();
+            self.attract = Some(Attract::new(self.setup.seed.wrapping_add(self.tours), stays_first));
+        }
+        if let Some(mut attract) = self.attract.take() {
+            attract.tick(self, TICK_SECONDS);
+            self.attract = Some(attract);
+        }
+        self.darkness.goal = self.attract.as_ref().is_some_and(|attract| attract.jump.is_some()).into();
+    }
+
     fn tick(&mut self) {
+        self.wait(TICK_SECONDS);
+        self.guide();
         self.camera.tick(self.keys.tick(TICK_SECONDS), TICK_SECONDS);
         self.pool.tick(&self.camera.lens(), TICK_SECONDS);
         self.attend();
@@ -222,8 +285,8 @@ impl Gallery {
     /// The nodes that have faded in enough to be meant, in drawing order.
     fn pickable(&self) -> NodeViews {
         let lens = self.camera.lens();
-        let mut nodes = self.pool.views(&lens, self.integrity, self.attention);
-        nodes.retain(|node| self.pool.node(node.slot).is_some_and(Node::is_pickable));
+        let mut nodes = self.pool.views(&lens, self.integrity(), self.attention);
+        nodes.retain(|node| self.pool.node(node.slot).is_some_and(Node::is_pickable) && self.pool.has_photo(node.slot));
         nodes
     }
 
@@ -233,84 +296,12 @@ impl Gallery {
         self.pickable().into_iter().filter(|node| lens.shows(node.screen, 0.0)).collect()
     }
 
-    fn perform(&mut self, gesture: Gesture) {
-        self.camera.end_flight();
-        match gesture {
-            Gesture::Tap { at } => self.tap(at),
-            _ if self.is_detail_open() => {}
-            Gesture::Halt => self.camera.halt(),
-            Gesture::Drag { from, to, scale, turn_radians } => {
-                self.camera.drag(from, to, scale, turn_radians, self.time)
-            }
-            Gesture::Fling => self.camera.fling(self.time),
-            Gesture::Turn { radians } => self.camera.turn(radians),
-            Gesture::Magnify { scale, at } => self.camera.magnify(scale, at),
-        }
-    }
-
-    fn tap(&mut self, at: Vec2) {
-        if self.time - self.tap_time < ECHO_SECONDS {
-            return self.gestures.stop_pointing();
-        }
-        let (nodes, frame) = (self.pickable(), self.camera.lens().frame.as_vec2());
-        let hit = pick::covering(&nodes, at * frame).or(pick::nearest(&nodes, at * frame, TAP_REACH * frame.y));
-        if self.is_detail_open() || hit.is_some() {
-            self.tap_time = self.time;
-            self.select(hit.filter(|_| !self.is_detail_open()));
-        } else {
-            self.approach(at);
-        }
-    }
-
-    fn press(&mut self, key: Key) {
-        self.camera.end_flight();
-        match (key, self.is_detail_open()) {
-            (Key::Escape | Key::Open, true) => self.select(None),
-            (Key::Next | Key::Right, true) => self.select(self.neighbour(1).or(self.attention.selected)),
-            (Key::Previous | Key::Left, true) => self.select(self.neighbour(-1).or(self.attention.selected)),
-            (_, true) | (Key::Escape, false) => {}
-            (Key::Next, false) => self.choose(1),
-            (Key::Previous, false) => self.choose(-1),
-            (Key::Open, false) => {
-                self.choose(0);
-                self.select(self.chosen);
-            }
-            _ => self.keys.press(key),
-        }
-    }
-
-    fn choose(&mut self, steps: isize) {
-        self.chosen = self.neighbour(steps);
-        if self.chosen.is_none() {
-            self.approach(Vec2::splat(0.5));
-        }
-    }
-
-    /// The node some steps to the right of the one in hand or, with none in hand, the one nearest the middle.
-    fn neighbour(&self, steps: isize) -> Option<usize> {
-        let (nodes, middle) = (self.choosable(), self.camera.lens().frame.as_vec2() / 2.0);
-        let in_hand = self.attention.selected.or(self.chosen).or(self.attention.hovered);
-        in_hand.and_then(|slot| pick::beside(&nodes, slot, steps)).or(pick::nearest(&nodes, middle, f32::MAX))
-    }
-
-    /// Whoever reaches for a photo from too far away is brought to where photos show.
-    fn approach(&mut self, at: Vec2) {
-        if node::reveal(self.camera.lens().zoom) < 1.0 {
-            self.camera.dive(HOME_ZOOM, at);
-        }
-    }
-
     /// Opens a node's detail view, or closes the open one.
-    fn select(&mut self, slot: Option<usize>) {
-        if slot == self.attention.selected {
-            return;
+    fn show(&mut self, slot: Option<usize>) {
+        if let Some(photo) = slot.and_then(|slot| self.pool.node(slot)).map(|node| node.photo) {
+            self.pool.rota.open(photo);
         }
-        self.attention.selected = slot;
-        // Else a closed photo would stay hovered under a resting pointer, and not return to paper.
-        self.gestures.stop_pointing();
-        self.chosen = None;
-        self.keys = Keys::default();
-        self.camera.halt();
+        (self.attention.selected, self.chosen) = (slot, None);
         self.attend();
     }
 }

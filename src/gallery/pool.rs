@@ -31,7 +31,9 @@ enum Room {
 
 pub struct Pool {
     slots: [Option<Node>; POOL],
-    rota: Rota,
+    pub rota: Rota,
+    /// How many photos that were just added are still to be given a node, however many nodes there are.
+    newcomers: usize,
     seed: u64,
     region: Region,
     region_age_seconds: f64,
@@ -42,10 +44,11 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(photos: usize, seed: u64) -> Self {
+    pub fn new(rota: Rota, seed: u64) -> Self {
         Self {
             slots: [const { None }; POOL],
-            rota: Rota::new(photos),
+            rota,
+            newcomers: 0,
             seed,
             region: Region::default(),
             region_age_seconds: 0.0,
@@ -64,6 +67,28 @@ impl Pool {
         self.aim(lens.zoom, Attention { hovered: None, selected });
         self.slots.iter_mut().flatten().for_each(Node::arrive);
         selected
+    }
+
+    /// Fades out the nodes of photos that are gone, and brings in those that are new. Returns how many are.
+    pub fn replace_photos(&mut self, photos: impl Iterator<Item = usize>, broken: Vec<usize>) -> usize {
+        let added = self.rota.replace(photos, broken);
+        for node in self.slots.iter_mut().flatten() {
+            node.is_leaving |= !self.rota.has(node.photo);
+        }
+        self.newcomers = (self.newcomers + added).min(WANTED_NODES);
+        added
+    }
+
+    /// The rota as it would be with no node on the ground.
+    pub fn vacated_rota(&self) -> Rota {
+        let mut rota = self.rota.clone();
+        self.slots.iter().flatten().for_each(|node| rota.give_back(node.photo));
+        rota
+    }
+
+    /// Whether a slot has a node whose photo has not been removed.
+    pub fn has_photo(&self, slot: usize) -> bool {
+        self.node(slot).is_some_and(|node| self.rota.has(node.photo))
     }
 
     /// Takes back and places nodes, `seconds` after it last did.
@@ -143,7 +168,8 @@ impl Pool {
     /// Adds one node if the region or the frame is short of them, and returns its slot.
     fn place(&mut self, lens: &Lens) -> Option<usize> {
         let is_region_short = self.staying().filter(|site| self.region.contains(site)).count() < WANTED_NODES;
-        let is_frame_short = self.staying().filter(|site| is_framed(site, lens, 0.0)).count() < FEWEST_FRAMED_NODES;
+        let framed = self.staying().filter(|site| is_framed(site, lens, 0.0)).count();
+        let is_frame_short = framed < FEWEST_FRAMED_NODES || self.newcomers > 0;
         // A photo must not use up its turn where nobody can see it.
         if reveal(lens.zoom) == 0.0 || !(is_region_short || is_frame_short) {
             return None;
@@ -160,7 +186,19 @@ impl Pool {
                 room >= least_room && (is_region_short || is_framed && room > Room::Crowded)
             })
             .min_by_key(|&(site, room, is_framed)| (room == Room::Crowded, !is_framed, Reverse(room), site.hash));
-        self.bind(best?.0, self.rota.next()?)
+        if self.newcomers > 0 && !is_region_short && (best.is_none() || framed >= WANTED_NODES) {
+            self.make_way();
+        }
+        let (site, photo) = (best?.0, self.rota.next()?);
+        self.newcomers = self.newcomers.saturating_sub(1);
+        self.bind(site, photo)
+    }
+
+    fn make_way(&mut self) {
+        let idle = self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo());
+        if let Some(node) = idle.max_by_key(|node| self.rota.staleness(node.photo)) {
+            node.is_leaving = true;
+        }
     }
 
     fn free_sites(&self) -> impl Iterator<Item = Site> {

@@ -30,6 +30,10 @@ pub struct View {
     pub afterimage: f32,
     /// From 0 to 1: how whole the scene is.
     pub integrity: f32,
+    /// From 0 to 1: how far the whole picture has faded to black.
+    pub darkness: f32,
+    /// Whether photos fade in where they are, and nothing shimmers.
+    pub reduces_motion: bool,
     /// The photo whose detail view is open or opening.
     pub selected: Option<usize>,
     /// In drawing order. Some lie outside the frame.
@@ -48,7 +52,7 @@ pub struct NodeView {
     pub cell: IVec2,
     /// Its middle in the world.
     pub world: DVec3,
-    /// The index of its photo.
+    /// The number of its photo.
     pub photo: usize,
     /// Its middle, in pixels from the top left.
     pub screen: Vec2,
@@ -74,6 +78,11 @@ impl View {
         Self::through(&Lens::new(target, zoom.into(), 0.0, frame), time)
     }
 
+    /// The seconds that drive the grains' twinkle and the nodes' smouldering.
+    pub fn shimmer_time(&self) -> f64 {
+        if self.reduces_motion { 0.0 } else { self.time }
+    }
+
     pub(super) fn through(lens: &Lens, time: f64) -> Self {
         Self {
             time,
@@ -85,6 +94,8 @@ impl View {
             focal_px: lens.focal_px as f32,
             afterimage: AFTERIMAGE,
             integrity: 1.0,
+            darkness: 0.0,
+            reduces_motion: false,
             selected: None,
             nodes: NodeViews::new(),
         }

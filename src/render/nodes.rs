@@ -23,12 +23,23 @@ pub fn draw(pass: &DrawPass, view: &View, photos: &Photos) -> Result<()> {
             let openness: f32 = view.nodes.iter().map(|node| node.detail).sum();
             Patch::Flat { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
         }
+        let mut node = *node;
+        if view.reduces_motion && node.detail > 0.0 {
+            // The disc fades out where it is, while the photo fades in at its full size.
+            let visibility = node.visibility * (1.0 - node.detail);
+            draw_thumbnail(pass, view, &NodeView { detail: 0.0, visibility, ..node }, photos)?;
+            node = NodeView { detail: 1.0, hover: 1.0, visibility: node.detail, ..node };
+        }
         match photos.whole(node.photo).filter(|_| node.detail > 0.0) {
-            Some(whole) => draw_whole(pass, view, node, whole)?,
-            None => draw_thumbnail(pass, view, node, photos)?,
+            Some(whole) => draw_whole(pass, view, &node, whole)?,
+            None => draw_thumbnail(pass, view, &node, photos)?,
         }
     }
-    Ok(())
+    if view.darkness > 0.0 {
+        Patch::Flat { area: pass.frame, colour: Vec4::W * view.darkness }.draw(pass)
+    } else {
+        Ok(())
+    }
 }
 
 /// Paper glows; a photo does not.
@@ -67,7 +78,7 @@ fn draw_whole(pass: &DrawPass, view: &View, node: &NodeView, whole: &Whole) -> R
     draw_sprite(pass, &shaders::NODE_FRAG_WHOLE, &whole.image, &sprite)?;
     let Some(lettering) = &whole.lettering else { return Ok(()) };
     let corner = layout.caption_top.as_ivec2() - IVec2::X * (lettering.size.x / 2) as i32;
-    let caption = CaptionSprite { corner, opacity: layout.caption_opacity * presence };
+    let caption = CaptionSprite { corner, opacity: layout.caption_opacity * presence * node.visibility };
     let within = PixelRect { min: corner, max: corner + lettering.size.as_ivec2() };
     pass.draw(&over(&shaders::CAPTION_FRAG), &[Bind::Texels(lettering)], &caption, within, 1)
 }
@@ -82,7 +93,7 @@ fn sprite(view: &View, node: &NodeView, layout: &DetailLayout) -> NodeSprite {
         photo: node.hover,
         visibility: node.visibility,
         layer: 0.0,
-        erosion_time: (view.time * EROSION_CYCLES_PER_SECOND).fract() as f32,
+        erosion_time: (view.shimmer_time() * EROSION_CYCLES_PER_SECOND).fract() as f32,
         seed: Random::new(node.cell.x as u64, node.cell.y as u64).unit().to_bits(),
     }
 }

@@ -1,4 +1,4 @@
-//! Photos on the GPU: a fixed array of thumbnails, and the few whole photos that are open or about to be.
+//! Photos on the GPU: an array of thumbnails, and the few whole photos that are open or about to be.
 
 use std::thread::JoinHandle;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use arrayvec::ArrayVec;
 use glam::UVec2;
 
-use crate::album::{Loaded, Loader, Want};
+use crate::album::{Album, Loaded, Loader, Want};
 use crate::gallery::{NodeView, POOL, View, typeset};
 use crate::gpu::{Commands, Format, Image, ImageUse};
 use crate::picture::{Caption, Picture};
@@ -53,11 +53,21 @@ pub struct Whole {
 
 impl Photos {
     pub fn new(commands: &Commands, loader: Loader, photos: usize, side: u32, waits: bool) -> Result<Self> {
-        let count = photos.clamp(1, POOL);
-        let purpose = ImageUse::Textures { count: count as u32, levels: side.ilog2() + 1 };
-        let thumbnails = Image::new(commands.gpu(), "thumbnails", UVec2::splat(side), FORMAT, purpose)?;
-        commands.clear_image(&thumbnails);
-        Ok(Self { loader, waits, thumbnails, layers: vec![None; count], wholes: ArrayVec::new() })
+        let layers = vec![None; photos.clamp(1, POOL)];
+        let thumbnails = blank_thumbnails(commands, layers.len(), side)?;
+        Ok(Self { loader, waits, thumbnails, layers, wholes: ArrayVec::new() })
+    }
+
+    /// Makes room for an album that has grown, and lets go of removed photos once their nodes have faded.
+    pub fn follow(&mut self, commands: &Commands, album: &Album, view: &View) -> Result<()> {
+        if album.len().min(POOL) > self.layers.len() {
+            self.layers = vec![None; album.len().next_power_of_two().min(POOL)];
+            self.thumbnails = blank_thumbnails(commands, self.layers.len(), self.thumbnails.size.x)?;
+        }
+        let is_needed = |photo| album.name(photo).is_some() || view.nodes.iter().any(|node| node.photo == photo);
+        self.layers.iter_mut().for_each(|layer| *layer = layer.filter(|resident| is_needed(resident.photo)));
+        self.wholes.retain(|whole| is_needed(whole.resident.photo));
+        Ok(())
     }
 
     /// The layer that holds a photo's thumbnail.
@@ -110,7 +120,11 @@ impl Photos {
 
     /// Takes the place of an earlier version of the photo, or of one that no node needs.
     fn upload(&mut self, commands: &Commands, view: &View, loaded: &Loaded, arrived: f64) -> Result<()> {
-        let resident = Resident { photo: loaded.want.photo(), arrived };
+        let earlier = match loaded.want {
+            Want::Thumbnail(photo) => self.thumbnail(photo).map(|(_, resident)| resident),
+            Want::Detail(photo) => self.whole(photo).map(|whole| whole.resident),
+        };
+        let resident = earlier.unwrap_or(Resident { photo: loaded.want.photo(), arrived });
         let levels: Vec<_> = loaded.levels.iter().map(|level| &level.rgba[..]).collect();
         let has_node =
             |photo, wanted: fn(&NodeView) -> bool| view.nodes.iter().any(|node| node.photo == photo && wanted(node));
@@ -147,6 +161,13 @@ impl Photos {
     }
 }
 
+fn blank_thumbnails(commands: &Commands, count: usize, side: u32) -> Result<Image> {
+    let purpose = ImageUse::Textures { count: count as u32, levels: side.ilog2() + 1 };
+    let thumbnails = Image::new(commands.gpu(), "thumbnails", UVec2::splat(side), FORMAT, purpose)?;
+    commands.clear_image(&thumbnails);
+    Ok(thumbnails)
+}
+
 impl Whole {
     /// A caption in a new script may have to search the system's fonts, which no frame should wait for.
     fn set_caption(&mut self, commands: &Commands, frame: UVec2, waits: bool) -> Result<()> {
@@ -163,3 +184,6 @@ impl Whole {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -85,7 +85,7 @@ impl Terrain {
             half_frame: design_size(view.frame) / 2.0,
             focal: view.focal_px * DESIGN_HEIGHT / view.frame.y as f32,
             eye_height: view.eye.y as f32,
-            twinkle_phase: (view.time * TWINKLES_PER_SECOND).fract() as f32,
+            twinkle_phase: (view.shimmer_time() * TWINKLES_PER_SECOND).fract() as f32,
             integrity: view.integrity,
             reach: extent.reach,
             grain_scale: extent.grain_scale,

@@ -19,7 +19,13 @@ settings! {
         open: Option<String> = "none", "FILE_NAME";
         /// Under 1, the scene dims and thins.
         integrity: f32 = "1", "SHARE", 0.0..=1.0;
-        /// With no sign of a visitor for this long, whatever is held or open counts as left behind.
+        /// Lets the integrity fade over this long with no visitor; attention and added photos bring it back.
+        neglect: Option<f64> = "none", "SECONDS", 1.0..=1e8;
+        /// The share of its integrity that a neglected gallery keeps.
+        neglect_floor: f32 = "0.35", "SHARE", 0.0..=1.0;
+        /// Flies over the terrain and opens photos while nobody visits; by default, in a window but not in a file.
+        attract: Option<bool> = "auto";
+        /// With no sign of a visitor for this long, an open photo closes and the attract tour begins.
         quiet: f64 = "45", "SECONDS", 1.0..=86_400.0;
         /// Plays recorded input.
         replay: Option<PathBuf> = "none";

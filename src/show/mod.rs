@@ -45,6 +45,8 @@ settings! {
         device: Option<String> = "auto", "INDEX|NAME";
         /// Turns on Vulkan validation, synchronisation included, and fails on any message.
         validate: bool = "false";
+        /// Fades in place of flying: titles dissolve where they stand, and the camera moves only with a visitor.
+        reduced_motion: bool = "false";
         /// Fills the monitor.
         fullscreen: bool = "false";
         /// Whether a window starts the show again at its end, or closes; by default, all but a lone gallery loop.

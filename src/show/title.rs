@@ -229,6 +229,21 @@ impl TitleSettings {
         Ok(settings)
     }
 
+    /// The same title and timeline, with grains that barely leave their places and nothing that shimmers.
+    pub fn with_reduced_motion(&self) -> Self {
+        const FASTEST_PX_PER_SECOND: f32 = 8.0;
+        Self {
+            speed: self.speed.min(FASTEST_PX_PER_SECOND),
+            swirl: 0.0,
+            gravity: 0.0,
+            twinkle: 0.0,
+            shutter: 0.0,
+            afterimage: 0.0,
+            background_motion: BackgroundMotion::None,
+            ..self.clone()
+        }
+    }
+
     pub fn colours(&self) -> Vec<Vec3> {
         self.color.as_ref().map_or_else(|| vec![self.palette.colours()[0]], |gradient| gradient.0.clone())
     }

@@ -4,6 +4,8 @@
 
 mod errors;
 mod export;
+mod flashes;
 mod gallery;
 mod support;
+mod visitors;
 mod window;

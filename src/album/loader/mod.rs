@@ -92,6 +92,13 @@ impl Loader {
         answered.retain(|want, _| started.contains(want) || is_in_use(*want));
     }
 
+    /// How many wants it keeps anything for.
+    #[cfg(test)]
+    pub fn remembered(&self) -> usize {
+        let State { queue, retries, started, answered, .. } = &*self.shared.lock();
+        queue.len() + retries.len() + started.len() + answered.len()
+    }
+
     /// Fails once a decode has hung, in a process that has a quarantine.
     pub fn verdict(&self) -> Result<()> {
         QUARANTINE.get().map_or(Ok(()), Quarantine::verdict)

@@ -30,6 +30,11 @@ pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
+pub fn library_with_small_cache(folder: &Path, cache_folder: &Path, limit_bytes: u64) -> Arc<Library> {
+    let cache = super::cache::Cache::new(cache_folder, folder, limit_bytes);
+    Library::with_cache(folder, MissingFolder::Refuse, Some(cache)).unwrap()
+}
+
 fn names(album: &Album) -> Vec<&str> {
     album.numbers().filter_map(|photo| album.name(photo)).collect()
 }

@@ -51,7 +51,7 @@ fn a_photo_asked_for_at_the_start_is_open_in_the_first_frame_wherever_the_camera
             assert_eq!((view.selected, top.photo, top.detail, top.visibility), (Some(42), 42, 1.0, 1.0));
         }
     }
-    assert!(!Gallery::new(Setup { open: Some(0), photos: 0, ..FLYING }).is_detail_open());
+    assert!(!Gallery::new(Setup { open: Some(0), photos: 0, ..FLYING }, None).is_detail_open());
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn tour(setup: Setup, fps: f64) -> (Visit, Vec<TimedEvent>) {
 
 /// Six views a second of a replay that begins after a wait.
 fn replay(setup: Setup, events: &[TimedEvent], wait: f64, fps: u32) -> Vec<View> {
-    let mut gallery = Gallery::new(setup);
+    let mut gallery = Gallery::new(setup, None);
     gallery.advance(wait);
     let mut recording = events.iter().map(|&timed| TimedEvent { time: timed.time + wait, ..timed }).collect();
     let sixth = |_| {
@@ -65,7 +65,9 @@ fn thirty_and_144_frames_a_second_give_the_same_motion() {
     let (_, events) = tour(TOURING, 50.0);
     let keys = [(0.3, Key::Up), (0.5, Key::TurnLeft), (0.9, Key::ZoomIn), (6.0, Key::Next), (7.0, Key::Open)];
     let keys = keys.map(|(time, key)| TimedEvent { time, event: Event::KeyDown { key } });
-    for (setup, events) in [(TOURING, &events[..]), (FLYING, &[]), (NEAR, &keys)] {
+    for (setup, events) in
+        [(TOURING, &events[..]), (FLYING, &[]), (NEAR, &keys), (Setup { attracts: true, ..FLYING }, &[])]
+    {
         assert_same_motion(&replay(setup, events, 0.0, 30), &replay(setup, events, 0.0, 144));
     }
 }

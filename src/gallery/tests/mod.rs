@@ -1,4 +1,6 @@
+mod attract;
 mod camera;
+mod changes;
 mod detail;
 mod long_runs;
 mod nodes;
@@ -7,17 +9,28 @@ mod presence;
 mod terrain;
 mod touch;
 
-use glam::{DVec3, IVec2, Vec4Swizzles, uvec2};
+use glam::{DVec3, IVec2, Vec2, Vec4Swizzles, uvec2};
 
 use super::*;
-use crate::input::Button;
+use crate::input::{Button, Event, Key};
 
 const FRAME: UVec2 = uvec2(1920, 1080);
 const PORTRAIT: UVec2 = uvec2(1080, 1920);
 const MIDDLE: Vec2 = Vec2::splat(0.5);
-const FLYING: Setup =
-    Setup { photos: 100, zoom: None, at: None, open: None, integrity: 1.0, quiet_seconds: 45.0, seed: 1, frame: FRAME };
-const NEAR: Setup = Setup { zoom: Some(0.9), ..FLYING };
+const FLYING: Setup = Setup {
+    photos: 100,
+    zoom: None,
+    at: None,
+    open: None,
+    integrity: 1.0,
+    neglect: None,
+    quiet_seconds: 45.0,
+    attracts: false,
+    reduces_motion: false,
+    seed: 1,
+    frame: FRAME,
+};
+pub const NEAR: Setup = Setup { zoom: Some(0.9), ..FLYING };
 const PRESS: Event = Event::Press { button: Button::Left };
 const RELEASE: Event = Event::Release { button: Button::Left };
 
@@ -29,7 +42,7 @@ struct Visit {
 
 impl Visit {
     fn new(setup: Setup) -> Self {
-        let gallery = Gallery::new(setup);
+        let gallery = Gallery::new(setup, None);
         Self { frames: vec![gallery.view()], gallery }
     }
 

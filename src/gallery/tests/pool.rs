@@ -81,7 +81,7 @@ fn rocking_across_a_boundary_recycles_nothing() {
 
 #[test]
 fn circling_in_a_narrow_frame_leaves_slots_free_for_new_ground() {
-    let mut pool = Pool::new(100, 1);
+    let mut pool = Pool::new(Rota::new(100), 1);
     let mut most = 0;
     for step in 0..2000 {
         let yaw = f64::from(step) * 0.01;

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::*;
 use crate::album::{Library, Loader};
+use crate::gallery::tests::NEAR;
 use crate::gallery::{Extent, Gallery, NodeView, Setup, View, terrain};
 use crate::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
 use crate::show::Profile;
@@ -11,17 +12,7 @@ use crate::show::Profile;
 const PLACES: [DVec2; 3] = [DVec2::ZERO, DVec2::new(1e6, -1e6), DVec2::new(-9e8, 9e8)];
 
 fn view(at: DVec2, frame: UVec2) -> View {
-    Gallery::new(Setup {
-        photos: 1,
-        zoom: Some(0.9),
-        at: Some(at),
-        open: None,
-        integrity: 1.0,
-        quiet_seconds: 60.0,
-        seed: 0,
-        frame,
-    })
-    .view()
+    Gallery::new(Setup { photos: 1, at: Some(at), frame, ..NEAR }, None).view()
 }
 
 fn subject(rig: &mut Rig, view: View) -> GallerySubject {

@@ -56,7 +56,7 @@ impl Rig {
     fn sprites(&mut self, subject: &dyn Subject) -> Vec<Sprite> {
         let bytes = subject.capacity() * size_of::<Instance>();
         let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
-        let (target, variant) = (Target::Instances(&instances), sprite_variant(&subject.look()));
+        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &subject.look()));
         let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
         let count = self.run(|commands| {
             let mut sink = Sink { commands, target, region, scale: 1.0, variant, simulated: 0 };

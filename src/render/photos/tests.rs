@@ -1,0 +1,42 @@
+use std::fs;
+
+use glam::uvec2;
+
+use super::*;
+use crate::album::tests::{folder_with, library_with_small_cache, png};
+use crate::gallery::tests::NEAR;
+use crate::gallery::{Gallery, Setup};
+use crate::gpu::{DeviceOptions, Gpu, Queue};
+
+#[test]
+fn ten_thousand_photos_opened_in_turn_leave_memory_and_cache_level() {
+    const CACHE_BYTES: u64 = 50_000;
+    let (folder, cache) = (folder_with(&[]), folder_with(&[]));
+    (0..10_000).for_each(|photo| fs::write(folder.path().join(format!("{photo}.png")), png(photo as u8)).unwrap());
+    let loader = Loader::new(library_with_small_cache(folder.path(), cache.path(), CACHE_BYTES), 8, 8);
+    let gpu = Gpu::open(&DeviceOptions::default(), None).unwrap();
+    let mut queue = Queue::new(&gpu).unwrap();
+    let (mut photos, _) = queue.submit(|commands| Photos::new(commands, loader, 10_000, 8, false)).unwrap();
+    let mut view = Gallery::new(Setup { open: Some(0), frame: uvec2(64, 36), ..NEAR }, None).view();
+    view.nodes.retain(|node| node.detail > 0.0);
+
+    let mut open_in_turn = |numbers: std::ops::Range<usize>| {
+        for photo in numbers {
+            view.nodes[0].photo = photo;
+            let mut stream = |commands: &mut Commands| {
+                while !photos.missing(&view).is_empty() {
+                    photos.stream(commands, &view)?;
+                    std::thread::yield_now();
+                }
+                Ok(())
+            };
+            queue.submit(&mut stream).unwrap();
+        }
+        let cached = fs::read_dir(cache.path().join("thumbnails")).unwrap();
+        let cached_bytes: u64 = cached.map(|entry| entry.unwrap().metadata().unwrap().len()).sum();
+        assert!((CACHE_BYTES / 2..=CACHE_BYTES).contains(&cached_bytes), "{cached_bytes}");
+        (gpu.memory_bytes(), photos.loader.remembered())
+    };
+    let early = open_in_turn(0..1000);
+    assert_eq!((early.1, open_in_turn(1000..10_000)), (POOL + WHOLE_PHOTOS, early));
+}
