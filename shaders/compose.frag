@@ -13,6 +13,10 @@ vec4 layer_at(vec2 pixel) {
         return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
     }
 #endif
+    // Only a glow or a pattern takes this pass beyond the grains' region.
+    if (has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(whole(pixel), compose.afterimage.resolve.region)) {
+        return vec4(0.0);
+    }
     return trailed_grains_at(whole(pixel), compose.afterimage);
 }
 

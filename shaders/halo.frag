@@ -9,5 +9,5 @@ const vec3 WARM_WHITE = vec3(1.0, 0.74, 0.46);
 
 void main() {
     float radial = length((gl_FragCoord.xy - node.centre) / node.half_size);
-    premultiplied = vec4(WARM_WHITE, 1.0) * ((1.0 - smoothstep(0.7, 1.15, radial)) * node.visibility);
+    premultiplied = vec4(WARM_WHITE, 1.0) * ((1.0 - smoothstep(0.5, 1.2, radial)) * node.visibility * 0.55);
 }

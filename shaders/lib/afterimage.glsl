@@ -22,10 +22,8 @@ uvec2 pack_trail(vec4 colour) {
     return has(COLOURED) ? pack_lanes(uvec4(nearest(colour * 65535.0))) : uvec2(floatBitsToUint(colour.a), 0u);
 }
 
+// Takes a pixel inside the region.
 vec4 trailed_grains_at(ivec2 pixel, Afterimage afterimage) {
-    if (!is_inside(pixel, afterimage.resolve.region)) {
-        return vec4(0.0);
-    }
     vec4 grains = grains_at(pixel, afterimage.resolve);
     if (!has(TRAILING)) {
         return grains;

@@ -16,13 +16,6 @@ vec2 lanes(uint word) {
     return vec2(int(word & 0xffffu), int(word >> 16));
 }
 
-// 1 - exp(-depth), to within 0.0002: the float's exponent is built directly, and a cubic bends its mantissa.
-float opacity(float depth) {
-    float halvings = min(depth, 16.0) * 1.44269504, fraction = fract(halvings);
-    float left = 1.0 - 0.5 * fraction - fraction * (1.0 - fraction) * (0.1916 - 0.0399 * fraction);
-    return 1.0 - intBitsToFloat(floatBitsToInt(left) - (whole(vec2(halvings)).x << 23));
-}
-
 // The sums in one word of a cell.
 vec2 sums_in(uint index) {
     uint word = words[index];
@@ -49,7 +42,7 @@ vec4 grains_at(ivec2 pixel, Resolve resolve) {
         return as_layer(sums.rgb);
     }
     vec3 colour = has(COLOURED) ? min(sums.rgb / max(sums.a, 1e-6), 1.0) : resolve.tint.rgb;
-    return vec4(colour, 1.0) * opacity(sums.a);
+    return vec4(colour, 1.0) * (1.0 - exp(-sums.a));
 }
 #else
 layout(binding = 0) uniform sampler2D layer;

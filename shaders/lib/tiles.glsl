@@ -7,10 +7,6 @@ uint tiled_index(ivec2 item, int width, int bits) {
     // Inside a tile, strips four pixels tall are stored column by column: the order in which they are shaded.
     int strip_bits = bits - TILE_BITS + 2, strip = within.y >> strip_bits;
     int in_tile = (((strip << bits) + within.x - strip) << strip_bits) + within.y;
-    if (has(ON_CPU) && bits == TILE_BITS) {
-        // A CPU waits out each cache miss of a gather in turn. Dealt across sixteen lines, the misses overlap.
-        in_tile = (in_tile & ~255) | (in_tile & 15) << 4 | (in_tile >> 4 & 15);
-    }
     return uint(((tile.y * width + (tile.x << bits)) << bits) + in_tile);
 }
 

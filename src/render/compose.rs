@@ -32,6 +32,7 @@ pub fn draw(
     let within = match backdrop.pattern {
         Some(_) => pass.frame,
         None if look.glow > 0.0 => glow::bounds(look).pixels(scale, frame),
+        None if frame == layer.size => layer.touched(look),
         None => look.bounds.grown(2.0 / layer.scale).pixels(scale, frame),
     };
     let effects = layout::variant([
