@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
+use glam::UVec2;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::encode::{Alpha, Destination, Encoder, FrameRange, FrameRate, Job};
@@ -90,4 +91,13 @@ impl Export {
 fn progress_bar(frames: u64) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
     Ok(if frames > 1 { ProgressBar::new(frames).with_style(style) } else { ProgressBar::hidden() })
+}
+
+/// Writes one frame of premultiplied pixels as a PNG.
+pub fn write_still(destination: Destination, size: UVec2, transparent: bool, pixels: &[u8]) -> Result<()> {
+    ensure!(destination.is_still(), "one frame is saved as a .png file, not as {destination}");
+    let (rate, alpha, cancel) = (FrameRate::from(1), Alpha::Straight, Arc::default());
+    let mut encoder = Encoder::start(Job { destination, size, rate, frames: 0..1, transparent, alpha, cancel })?;
+    encoder.push(pixels)?;
+    encoder.finish()
 }

@@ -1,4 +1,13 @@
 //! A Vulkan particle renderer for dissolving titles and photo galleries.
+//!
+//! ```
+//! use emberfield::{Renderer, Scene};
+//!
+//! let title = Scene::title("粒子消散 EMBER").set("preset", "embers").set("size", "640x360");
+//! let frame = Renderer::new(&title)?.frame(1.6)?;
+//! assert_eq!(frame.size(), [640, 360]);
+//! # Ok::<(), emberfield::Error>(())
+//! ```
 
 // In layers: each group imports only from itself and those above it.
 mod cloud;
@@ -25,6 +34,8 @@ mod export;
 mod measure;
 mod window;
 
+mod api;
 mod cli;
 
+pub use api::{Error, Frame, Renderer, Scene};
 pub use cli::run;

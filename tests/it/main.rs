@@ -6,6 +6,7 @@ mod errors;
 mod export;
 mod flashes;
 mod gallery;
+mod library;
 mod support;
 mod visitors;
 mod window;
