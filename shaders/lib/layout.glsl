@@ -40,6 +40,10 @@ struct Batch {
     float scale; // layer pixels to a design pixel
 };
 
+// The fixed point of an instance's centre.
+const float SUBPIXELS = 64.0;
+const float LEAST_COORDINATE = -4096.0;
+
 // A grain on the raster path.
 struct Instance {
     uvec2 centre_and_colour; // 20 bits each of x and y in fixed point, since Float16 steps by a pixel past 1,024

@@ -12,8 +12,6 @@ struct Sprite {
 
 const Sprite HIDDEN = Sprite(vec2(0.0), vec2(0.0), 0.0, 0.0, vec3(0.0));
 
-const float SUBPIXELS = 64.0;
-const float LEAST_COORDINATE = -4096.0;
 const float MOST_OPAQUE = 0.998; // keeps optical depth finite
 const float DISC_AREA = 0.50894; // the integral of a disc's coverage, over its diameter squared
 

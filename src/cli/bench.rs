@@ -2,35 +2,49 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
+use super::measuring::{Measuring, Saving, progress};
+use super::output::seconds;
 use super::report::Reporting;
 use crate::encode::{Alpha, Destination, Encoder, Job};
-use crate::engine::{Canvas, Engine, Programme, Purpose};
-use crate::measure::{self, BUILT_IN_SCENES, Effort, Report};
-use crate::show::{StageSettings, WrongCall};
+use crate::engine::Programme;
+use crate::measure::{Baseline, Case, Page, Plan, Report, Rig, SUITE, Sweep};
+use crate::show::{Assignment, StageSettings, WrongCall};
 
-/// Times scenes, and holds them against a profile's frame rate
+/// Times scenes, counts their work, and holds both against a profile's budgets
 #[derive(Args)]
 #[command(after_help = "Examples:
-  emberfield bench
-  emberfield bench dust --particles 1000000 --path compute
-  emberfield bench show.toml --profile mobile --json report.json")]
+  emberfield bench --profile mobile --html report.html
+  emberfield bench dust --sweep particles=10000,100000,1000000 --sweep path=raster,compute
+  emberfield bench show.toml --for phone.json --enforce
+  emberfield bench title gallery --baseline before.json")]
 pub struct Bench {
     /// Built-in scenes or show files
-    #[arg(value_name = "SCENE|SHOW.toml", default_values = BUILT_IN_SCENES)]
+    #[arg(value_name = "SCENE|SHOW.toml", default_values = SUITE)]
     scenes: Vec<String>,
-    /// How many frames to time
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    frames: u32,
-    /// How many frames to draw first
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
-    warm_up: u32,
+    #[command(flatten)]
+    measuring: Measuring,
+    /// Runs at each of several values of a profile's setting, or of the profile itself; may be repeated
+    #[arg(long, value_name = "SETTING=A,B,...")]
+    sweep: Vec<Sweep>,
+    /// Repeats each scene for this long, to show throttling
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["device_file", "baseline"])]
+    sustain: Option<f64>,
+    /// Fails on a slowdown beyond the noise, against a saved .json report or another emberfield program
+    #[arg(long, value_name = "FILE", conflicts_with = "device_file")]
+    baseline: Option<PathBuf>,
+    /// Fails if any budget is missed
+    #[arg(long)]
+    enforce: bool,
     /// Saves the last timed frame as a PNG
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
+    /// Writes a row for each run
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
@@ -41,36 +55,75 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let flags = [self.stage.given, self.every_scene.given].concat();
-        let picture = self.picture.map(Destination::new).transpose()?;
+        let flags = [&self.stage.given[..], &self.every_scene.given].concat();
+        let picture = self.picture.clone().map(Destination::new).transpose()?;
         ensure!(picture.as_ref().is_none_or(Destination::is_still), WrongCall("--picture takes one .png file".into()));
-        let programmes = self.scenes.iter().map(|name| Programme::load(measure::show_for(name, &flags)?));
-        let programmes = programmes.collect::<Result<Vec<_>>>()?;
-        let (mut runs, mut device) = (Vec::new(), None);
-        for (name, programme) in self.scenes.iter().zip(programmes) {
-            let mut engine = Engine::headless(programme, Purpose::Benchmark)?;
-            let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
-            runs.push(measure::run(name, &mut engine, &canvas, Effort { warm_up: self.warm_up, frames: self.frames })?);
-            device = Some(engine.gpu().adapter.clone());
-            if let Some(destination) = picture.as_ref().filter(|_| runs.len() == self.scenes.len()) {
-                save(&mut engine, &canvas, destination)?;
+        let cases = self.cases(&flags)?;
+        let (html, csv) = (self.measuring.html()?, Saving::to(self.csv.as_deref())?);
+        let baseline = self.baseline.as_deref().map(Baseline::open).transpose()?;
+        let (mut lab, plan) = (self.measuring.lab()?, Plan { sustain: self.sustain, ..self.measuring.plan() });
+
+        let (mut runs, progress) = (Vec::new(), progress("{wide_bar} {pos}/{len} runs")?);
+        progress.set_length(cases.len() as u64);
+        for case in &cases {
+            let (run, mut rig) = lab.run(case, plan)?;
+            runs.push(run);
+            progress.inc(1);
+            if let Some(destination) = picture.as_ref().filter(|_| runs.len() == cases.len()) {
+                save(&mut rig, destination)?;
             }
         }
-        self.reporting.publish(&Report { device: device.context("there is no scene to time")?, runs })
+        let mut report = Report::new(lab.device()?, runs);
+        let again = |index: usize| Ok(lab.run(&cases[index], Plan { illustrate: false, ..plan })?.0);
+        report.baseline = baseline.map(|it| it.compare(&report, &self.arguments(&flags), again)).transpose()?;
+        progress.finish_and_clear();
+
+        html.write(|| Ok(report.to_html()))?;
+        csv.write(|| report.to_csv())?;
+        self.reporting.publish(&report)?;
+        self.verdict(&report)
+    }
+
+    /// Every scene is loaded first, so that a fault in the last does not come to light minutes later.
+    fn cases(&self, flags: &[Assignment]) -> Result<Vec<Case>> {
+        let (flags, mut cases) = (self.measuring.with_budget(flags), Vec::new());
+        for name in &self.scenes {
+            cases.extend(Case::swept(name, &flags, &self.sweep)?);
+        }
+        cases.iter().try_for_each(|case| Programme::load(case.show.clone()).map(drop))?;
+        Ok(cases)
+    }
+
+    /// What makes another build time the same frames.
+    fn arguments(&self, flags: &[Assignment]) -> Vec<String> {
+        let Plan { frames, warm_up, .. } = self.measuring.plan();
+        let mut arguments = vec![format!("--frames={frames}"), format!("--warm-up={warm_up}")];
+        arguments.extend(flags.iter().map(|flag| format!("--{}={}", flag.name, flag.values.concat())));
+        arguments.extend(self.sweep.iter().map(|sweep| format!("--sweep={sweep}")));
+        [arguments, vec!["--".into()], self.scenes.clone()].concat()
+    }
+
+    fn verdict(&self, report: &Report) -> Result<()> {
+        let changes = report.baseline.iter().flat_map(|comparison| &comparison.changes);
+        let slower = Vec::from_iter(changes.filter(|change| change.slower).map(|change| change.scene.clone()));
+        ensure!(slower.is_empty(), "slower than the baseline: {}", slower.join(", "));
+        let over = Vec::from_iter(report.runs.iter().filter(|run| !run.within_budget).map(|run| run.label()));
+        ensure!(!self.enforce || over.is_empty(), "over budget: {}", over.join(", "));
+        Ok(())
     }
 }
 
-fn save(engine: &mut Engine, canvas: &Canvas, destination: &Destination) -> Result<()> {
-    let show = &engine.programme().show;
+fn save(rig: &mut Rig, destination: &Destination) -> Result<()> {
+    let show = rig.show();
     let mut encoder = Encoder::start(Job {
         destination: destination.clone(),
-        size: engine.frame_size(),
+        size: show.size(),
         rate: show.fps(),
         frames: 0..1,
         transparent: show.is_transparent(),
         alpha: Alpha::Straight,
         cancel: Default::default(),
     })?;
-    encoder.push(&engine.read(canvas)?)?;
+    encoder.push(&rig.pixels()?)?;
     encoder.finish()
 }

@@ -1,14 +1,17 @@
 //! The command line: a file for each command.
 
 mod bench;
+mod calibrate;
 mod check;
 mod devices;
 mod flags;
 mod gallery;
+mod measuring;
 mod output;
 mod play;
 mod report;
 mod title;
+mod tune;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +38,8 @@ enum Command {
     Play(play::Play),
     Check(check::Check),
     Bench(bench::Bench),
+    Tune(tune::Tune),
+    Calibrate(calibrate::Calibrate),
     Devices(devices::Devices),
     /// Compiles changed GLSL into shaders/spirv
     #[cfg(feature = "live-shaders")]
@@ -64,6 +69,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Play(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
+        Some(Command::Tune(command)) => command.run(),
+        Some(Command::Calibrate(command)) => command.run(),
         Some(Command::Devices(command)) => command.run(),
         #[cfg(feature = "live-shaders")]
         Some(Command::Shaders) => crate::gpu::LiveShaders::default().refresh().map(drop),

@@ -26,7 +26,7 @@ pub use timing::{FrameRange, FrameRate};
 
 use destination::Kind;
 use ffmpeg::Ffmpeg;
-use staging::Staging;
+pub use staging::Staging;
 use worker::Worker;
 
 /// The longest side that H.264 encoders take, applied to every format.

@@ -17,6 +17,8 @@ use crate::render::{GallerySubject, Photos, Subject, Terrain};
 use crate::show::{GallerySettings, Show};
 
 const GLOW: f32 = 1.2;
+/// The light that the glow and its flare add, over the grains' own.
+const GLOW_LIGHT: f32 = 1.7 * GLOW;
 /// The detail view's longest side, over a thumbnail's.
 const DETAIL_SIDE: u32 = 4;
 /// How often the scripted visitor looks at the screen.
@@ -74,9 +76,11 @@ impl Exhibition {
         // An export larger than the profile's frame still shows photos at full sharpness.
         let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
         let loader = Loader::new(library.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side));
+        let extent = Extent::endless(profile, settings.particles);
+        let extent = Extent { grain_scale: extent.grain_scale * profile.growth_for(GLOW_LIGHT), ..extent };
         let subject = GallerySubject {
             view: gallery.view(),
-            terrain: Terrain::new(commands, Extent::endless(profile, settings.particles))?,
+            terrain: Terrain::new(commands, extent)?,
             photos: Some(Photos::new(commands, loader, album.len(), side, purpose == Purpose::Export)?),
             has_afterimage: profile.afterimage,
             glow: if profile.glow { GLOW } else { 0.0 },
@@ -159,6 +163,10 @@ impl Scene for GalleryScene {
             photos.follow(commands, &self.album, &self.subject.view)?;
         }
         self.subject.prepare(commands).map(|()| &self.subject as _)
+    }
+
+    fn finish_loading(&mut self, commands: &Commands) -> Result<()> {
+        self.subject.photos.iter_mut().try_for_each(|photos| photos.finish_loading(commands, &self.gallery.view()))
     }
 
     fn afterimage(&self) -> Afterimage {

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod gallery;
+mod inspect;
 mod journal;
 mod path;
 mod playhead;
@@ -299,5 +300,5 @@ impl Stage {
 }
 
 pub fn device_options(show: &Show) -> DeviceOptions {
-    DeviceOptions { device: show.stage.device.clone(), validate: show.stage.validate, baseline: false }
+    DeviceOptions { device: show.stage.device.clone(), validate: show.stage.validate, baseline: show.profile.baseline }
 }

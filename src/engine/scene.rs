@@ -17,6 +17,11 @@ pub trait Scene {
     /// Sends the device whatever has changed, and gives what to draw.
     fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject>;
 
+    /// Waits for whatever it is loading in the background.
+    fn finish_loading(&mut self, _commands: &Commands) -> Result<()> {
+        Ok(())
+    }
+
     /// Its longest trails.
     fn afterimage(&self) -> Afterimage;
 

@@ -23,7 +23,7 @@ use super::swapchain::{Surface, Window};
 const MEMORY_BLOCK_BYTES: u64 = 16 << 20;
 
 /// Which device to open, and how.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceOptions {
     /// An index or part of a name; the best device where absent.
     pub device: Option<String>,

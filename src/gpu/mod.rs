@@ -10,6 +10,8 @@ mod adapter;
 mod bindings;
 mod buffer;
 mod commands;
+#[cfg(test)]
+pub mod demands;
 mod device;
 mod garbage;
 mod image;
@@ -24,6 +26,7 @@ mod render_pass;
 #[cfg(any(test, feature = "live-shaders"))]
 mod shader_source;
 mod swapchain;
+mod tally;
 #[cfg(test)]
 pub mod tests;
 mod timer;
@@ -42,5 +45,6 @@ pub use loss::{Drill, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
 pub use swapchain::Swapchain;
+pub use tally::Task;
 pub use timer::PassTime;
 pub use validation::validation_verdict;

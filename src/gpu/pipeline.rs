@@ -12,7 +12,7 @@ use super::garbage::Garbage;
 
 /// One compiled shader stage.
 pub struct Shader {
-    name: &'static str,
+    pub(super) name: &'static str,
     spirv: &'static [u8],
 }
 

@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::garbage::Garbage;
 use super::loss::Call;
-use super::{Commands, Gpu, PassTime};
+use super::{Commands, Gpu, PassTime, Task};
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -55,6 +55,11 @@ impl Queue {
         let slot = &mut self.slots[self.gpu.graveyard.begun.get() as usize % FRAMES_IN_FLIGHT];
         slot.retire()?;
         slot.commands.timer.read()
+    }
+
+    /// What the latest submission asked of the device.
+    pub fn tasks(&self) -> Vec<Task> {
+        self.slots[self.gpu.graveyard.begun.get() as usize % FRAMES_IN_FLIGHT].commands.tally.tasks.borrow().clone()
     }
 
     /// Waits until the next frame's slot is free, and returns its number.

@@ -1,6 +1,7 @@
 //! Draws a scene's frame. [`Renderer::draw`] is the whole journey, and each pass has its own file.
 
 mod afterimage;
+mod census;
 mod compose;
 mod gallery;
 mod glow;
@@ -22,6 +23,7 @@ use anyhow::Result;
 use glam::{UVec2, Vec3};
 
 use self::afterimage::{Trailing, Trails};
+pub use self::census::Census;
 pub use self::gallery::GallerySubject;
 use self::glow::Glow;
 pub use self::patch::Patch;

@@ -102,6 +102,15 @@ impl Photos {
         self.wholes.iter_mut().try_for_each(|whole| whole.set_caption(commands, view.frame, self.waits))
     }
 
+    /// Waits for all that a view shows or may soon show.
+    pub fn finish_loading(&mut self, commands: &Commands, view: &View) -> Result<()> {
+        self.loader.want(&self.missing(view));
+        while let Some(loaded) = self.loader.wait() {
+            self.upload(commands, view, &loaded, f64::NEG_INFINITY)?;
+        }
+        self.wholes.iter_mut().try_for_each(|whole| whole.set_caption(commands, view.frame, true))
+    }
+
     /// The most urgent first: what is open, then what is hovered, then the rest in case it will be.
     fn missing(&self, view: &View) -> ArrayVec<Want, { 3 * POOL }> {
         let nodes = |wanted: fn(&NodeView) -> bool| {

@@ -10,50 +10,63 @@ use super::{Grains, Layer, Subject, resolve, sprite_variant};
 use crate::gpu::{Bind, Blend, Buffer, Commands, Gpu, Image, Memory, Program, shaders};
 use crate::layout::{self, Instance, Region};
 use crate::look::{Blending, Look};
+use crate::math::PixelRect;
 
 pub struct Raster {
     layer: Layer,
-    instances: Vec<Buffer>,
+    instances: Instances,
     image: Image,
+}
+
+/// Room for a frame's sprites, packed.
+pub(super) struct Instances(Vec<Buffer>);
+
+impl Instances {
+    pub fn new(gpu: &Rc<Gpu>, capacity: usize) -> Result<Self> {
+        let bytes = (0..capacity).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
+        bytes.map(|bytes| Buffer::new(gpu, "instances", bytes, Memory::Device)).collect::<Result<_>>().map(Self)
+    }
+
+    /// Runs a subject's simulation, and says how many it filled.
+    pub fn fill(&self, commands: &mut Commands, layer: Layer, subject: &dyn Subject, look: &Look) -> Result<usize> {
+        let (region, variant) = (region(layer.touched(look)), sprite_variant(commands.gpu(), look));
+        let target = Target::Instances(&self.0);
+        let mut sink = Sink { commands, target, region, scale: layer.scale, variant, simulated: 0 };
+        subject.simulate(&mut sink).map(|()| sink.simulated)
+    }
+
+    /// The buffers that hold the first `count`, each with how many.
+    pub fn segments(&self, count: usize) -> impl Iterator<Item = (&Buffer, usize)> {
+        self.0.iter().zip((0..count).step_by(SEGMENT).map(move |first| SEGMENT.min(count - first)))
+    }
 }
 
 impl Raster {
     pub fn new(gpu: &Rc<Gpu>, layer: Layer, capacity: usize) -> Result<Self> {
-        let segment_bytes =
-            (0..capacity).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
-        let instances = segment_bytes.map(|bytes| Buffer::new(gpu, "instances", bytes, Memory::Device));
-        Ok(Self { layer, instances: instances.collect::<Result<_>>()?, image: layer.image(gpu, "grains")? })
+        Ok(Self { layer, instances: Instances::new(gpu, capacity)?, image: layer.image(gpu, "grains")? })
     }
 
     pub fn capacity(&self) -> usize {
-        self.instances.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
+        self.instances.0.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
     }
 
     pub fn draw(&self, commands: &mut Commands, subject: &dyn Subject, look: &Look) -> Result<Grains<'_>> {
         let (touched, variant) = (self.layer.touched(look), sprite_variant(commands.gpu(), look));
-        let region = Region { corner: touched.min, size: touched.size().as_ivec2() };
-        let count = commands.pass(c"simulate", |commands| {
-            let target = Target::Instances(&self.instances);
-            let mut sink = Sink { commands, target, region, scale: self.layer.scale, variant, simulated: 0 };
-            subject.simulate(&mut sink)?;
-            Ok(sink.simulated)
-        })?;
+        let count = commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, subject, look))?;
         let blend = if look.blending == Blending::Add { Blend::Add } else { Blend::Over };
         let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
         let pixel_to_clip = 2.0 / self.layer.size.as_vec2();
         commands.pass(c"raster", |commands| {
             commands.render(&self.image, Vec4::ZERO, |pass| {
-                (0..count).step_by(SEGMENT).zip(&self.instances).try_for_each(|(first, buffer)| {
-                    pass.draw(
-                        &program,
-                        &[Bind::Storage(buffer)],
-                        &pixel_to_clip,
-                        touched,
-                        SEGMENT.min(count - first) as u32,
-                    )
+                self.instances.segments(count).try_for_each(|(buffer, count)| {
+                    pass.draw(&program, &[Bind::Storage(buffer)], &pixel_to_clip, touched, count as u32)
                 })
             })
         })?;
-        Ok(Grains::in_image(&self.image, variant & !layout::STREAKED, resolve(region, look)))
+        Ok(Grains::in_image(&self.image, variant & !layout::STREAKED, resolve(region(touched), look)))
     }
+}
+
+fn region(pixels: PixelRect) -> Region {
+    Region { corner: pixels.min, size: pixels.size().as_ivec2() }
 }

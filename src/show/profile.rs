@@ -12,13 +12,13 @@ use crate::look::Path;
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("ultra", include_str!("../../assets/profiles/ultra.toml")),
-    ("desktop", ""),
+    ("desktop", include_str!("../../assets/profiles/desktop.toml")),
     ("mobile", include_str!("../../assets/profiles/mobile.toml")),
     ("mobile-low", include_str!("../../assets/profiles/mobile-low.toml")),
 ];
 
 settings! {
-    /// The defaults are the `desktop` profile.
+    /// The defaults draw what the `desktop` profile draws, with no budget but the frame rate's.
     pub struct Profile {
         /// The most grains in a title.
         particles: usize = "50000", "N", 100.0..=MAX_PARTICLES as f64;
@@ -36,12 +36,24 @@ settings! {
         terrain_grains: u32 = "96", "N", 1.0..=1024.0;
         /// Whether trails are drawn.
         afterimage: bool = "true";
-        /// Whether glow is drawn.
+        /// Whether glow is drawn; without it, grains grow to give its light.
         glow: bool = "true";
         /// The side of a node's photo; the detail view has four times as much.
         texture_size: u32 = "512", "PX", 32.0..=1024.0;
         /// How particles are drawn.
         path: Option<Path> = "auto";
+        /// Leaves unused whatever the Android Baseline 2022 does not promise.
+        baseline: bool = "false";
+        /// The time that 95 frames in 100 must keep to; by default, one frame at the frame rate.
+        budget_ms: Option<f64> = "auto", "MS", 0.01..=60_000.0;
+        /// The most device memory.
+        budget_memory_mb: Option<f64> = "none", "MB", 1.0..=1e6;
+        /// The most bytes that one frame reads and writes.
+        budget_moved_mb: Option<f64> = "none", "MB", 1.0..=1e6;
+        /// The most vertices in one frame.
+        budget_vertices: Option<u64> = "none", "N", 1.0..=1e9;
+        /// The most pixels that one frame shades, in all its passes.
+        budget_fragments: Option<u64> = "none", "N", 1.0..=1e11;
     }
 }
 
@@ -61,5 +73,36 @@ impl Profile {
             bail!("a profile has no scenes, but line {} starts one: is this a show?", scene.line);
         }
         Self::with(&document.settings)
+    }
+
+    /// How much wider grains are to make up for a glow that is not drawn, which would add this share to their light.
+    pub fn growth_for(&self, glow: f32) -> f32 {
+        if self.glow { 1.0 } else { (1.0 + glow).sqrt() }
+    }
+
+    /// Each setting's name, and its value as a file holds it.
+    pub fn entries(&self) -> Vec<(&'static str, String)> {
+        fn or(value: Option<impl ToString>, absent: &str) -> String {
+            value.map_or_else(|| format!("\"{absent}\""), |value| value.to_string())
+        }
+        vec![
+            ("particles", self.particles.to_string()),
+            ("largest-grain", self.largest_grain.to_string()),
+            ("size", format!("\"{}x{}\"", self.size.x, self.size.y)),
+            ("fps", format!("\"{}\"", self.fps)),
+            ("render-scale", self.render_scale.to_string()),
+            ("terrain-reach", self.terrain_reach.to_string()),
+            ("terrain-grains", self.terrain_grains.to_string()),
+            ("afterimage", self.afterimage.to_string()),
+            ("glow", self.glow.to_string()),
+            ("texture-size", self.texture_size.to_string()),
+            ("path", or(self.path.map(|path| format!("\"{path}\"")), "auto")),
+            ("baseline", self.baseline.to_string()),
+            ("budget-ms", or(self.budget_ms, "auto")),
+            ("budget-memory-mb", or(self.budget_memory_mb, "none")),
+            ("budget-moved-mb", or(self.budget_moved_mb, "none")),
+            ("budget-vertices", or(self.budget_vertices, "none")),
+            ("budget-fragments", or(self.budget_fragments, "none")),
+        ]
     }
 }

@@ -144,7 +144,7 @@ impl Script {
         let step = steps.fold(if settings.particles.is_some() { 0.0 } else { settings.sample_step }, f32::max);
         let widening = step / settings.sample_step;
         let growth = if settings.sampling == Sampling::Outline { widening.sqrt() } else { widening };
-        let sizes = Vec2::new(settings.grain_min, settings.grain_max) * growth;
+        let sizes = Vec2::new(settings.grain_min, settings.grain_max) * growth * profile.growth_for(settings.glow);
         let largest = (profile.largest_grain * DESIGN_HEIGHT / profile.size.y as f32).max(settings.grain_max);
         if settings.particles.is_some() || sizes.y <= largest {
             return (step, sizes);

@@ -7,6 +7,7 @@ mod export;
 mod flashes;
 mod gallery;
 mod library;
+mod measure;
 mod support;
 mod visitors;
 mod window;

@@ -1,0 +1,75 @@
+//! What `bench`, `tune` and `calibrate` share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::encode::Staging;
+use crate::measure::{DeviceFile, Lab, Plan};
+use crate::show::Assignment;
+
+#[derive(Args)]
+pub struct Measuring {
+    /// The time that 95 frames in 100 must keep to; by default, the profile's
+    #[arg(long, value_name = "MS", allow_hyphen_values = true)]
+    budget_ms: Option<String>,
+    /// Estimates times for the device that `emberfield calibrate` wrote this file on
+    #[arg(long = "for", value_name = "DEVICE_FILE")]
+    device_file: Option<PathBuf>,
+    /// How many frames to time
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    /// How many frames to draw first
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    warm_up: u32,
+    /// Writes the report as one page, with plots and pictures
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Measuring {
+    pub fn with_budget(&self, flags: &[Assignment]) -> Vec<Assignment> {
+        flags.iter().cloned().chain(self.budget_ms.iter().map(|ms| Assignment::flag("budget-ms", ms))).collect()
+    }
+
+    pub fn lab(&self) -> Result<Lab> {
+        self.device_file.as_deref().map(DeviceFile::read).transpose().map(Lab::new)
+    }
+
+    pub fn plan(&self) -> Plan {
+        Plan { warm_up: self.warm_up, frames: self.frames, sustain: None, illustrate: self.html.is_some() }
+    }
+
+    pub fn html(&self) -> Result<Saving<'_>> {
+        Saving::to(self.html.as_deref())
+    }
+}
+
+/// A file that may have been asked for. It is known to be writable before the work, and appears only when whole.
+pub struct Saving<'a>(Option<&'a Path>);
+
+impl<'a> Saving<'a> {
+    pub fn to(path: Option<&'a Path>) -> Result<Self> {
+        Self(path).stage(|_, _| Ok(())).map(|()| Self(path))
+    }
+
+    pub fn write<T: AsRef<[u8]>>(&self, contents: impl FnOnce() -> Result<T>) -> Result<()> {
+        self.stage(|staging, path| {
+            std::fs::write(staging.draft_of(path), contents()?)?;
+            staging.publish(path)
+        })
+    }
+
+    fn stage(&self, work: impl FnOnce(Staging, &Path) -> Result<()>) -> Result<()> {
+        let Some(path) = self.0 else { return Ok(()) };
+        let staged = Staging::beside(path).and_then(|staging| work(staging, path));
+        staged.with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// Shown only on a terminal.
+pub fn progress(template: &str) -> Result<ProgressBar> {
+    Ok(ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?))
+}
