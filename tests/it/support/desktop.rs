@@ -102,7 +102,9 @@ impl Window<'_> {
     /// Waits until the window's pixels pass a test.
     #[track_caller]
     pub fn shows(&self, what: &str, test: impl Fn(&Picture) -> bool) {
-        let mut import = self.desktop.tool("import", &format!("-silent -window {} -quality 10 png24:-", self.id));
+        // Given a window that has gone, import waits for ever for a click on another.
+        let import = format!("10 import -silent -window {} -quality 10 png24:-", self.id);
+        let mut import = self.desktop.tool("timeout", &import);
         wait_until(what, || {
             let shot = import.output().unwrap();
             assert!(shot.status.success(), "the window has gone: {}", self.notes());
