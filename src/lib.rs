@@ -17,6 +17,7 @@ mod look;
 mod math;
 
 mod album;
+mod baked;
 mod encode;
 mod gpu;
 mod picture;

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::Flags;
 use super::output::{Manner, Output};
-use crate::show::{Assignment, Show, StageSettings, TitleSettings};
+use crate::show::{Assignment, Layers, Show, StageSettings, TitleSettings, WrongCall};
+use crate::title::Script;
 use crate::window::Mode;
 
 /// Dissolves a text or a logo into particles
@@ -16,6 +17,7 @@ use crate::window::Mode;
   emberfield title \"粒子消散 EMBER\"
   emberfield title EMBER --preset embers --out ember.mp4
   emberfield title --image logo.svg --background transparent --size 3840x2160 --out logo.mov
+  emberfield title EMBER --font Brand.otf --bake brand.ember
 
 In the window: Space pauses, the arrows step, dragging scrubs, L loops, F fills the screen and Escape closes.")]
 pub struct Title {
@@ -24,6 +26,9 @@ pub struct Title {
     /// A TOML file of the settings below. Flags beat it, and a window follows it as it is saved
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
+    /// Saves the title to a file that --baked plays without its fonts or logo; needs no GPU
+    #[arg(long, value_name = "FILE.ember", conflicts_with_all = ["out", "time"])]
+    bake: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -36,6 +41,13 @@ impl Title {
     pub fn run(self) -> Result<()> {
         let text = self.text.map(|text| Assignment::flag("text", text));
         let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
+        if let Some(path) = self.bake {
+            let is_named_so = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ember"));
+            ensure!(is_named_so, WrongCall(format!("--bake: {} must end in .ember", path.display())));
+            let (show, given) = Show::staged_from(self.settings.as_deref(), &flags)?;
+            let script = Script::new(&TitleSettings::resolve(&given)?)?;
+            return script.bake(&path, &Layers::of(&given)?, show.size(), &show.profile);
+        }
         let manner = Manner { file: self.settings.clone(), mode: Mode::Preview, ..Manner::default() };
         self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), manner)
     }

@@ -22,11 +22,11 @@ use glam::UVec2;
 
 pub use alpha::Alpha;
 pub use destination::Destination;
+pub use staging::Staging;
 pub use timing::{FrameRange, FrameRate};
 
 use destination::Kind;
 use ffmpeg::Ffmpeg;
-pub use staging::Staging;
 use worker::Worker;
 
 /// The longest side that H.264 encoders take, applied to every format.

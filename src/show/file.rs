@@ -10,6 +10,7 @@ use toml::de::{DeTable, DeValue};
 use super::setting::{Assignment, Origin};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
+const QUOTED_CHARACTERS: usize = 120;
 pub const BACKSLASH_CURE: &str = "put a path with backslashes in single quotes";
 
 /// A settings file: its own assignments, then those of each `[[scene]]`.
@@ -45,7 +46,7 @@ impl Document {
             let line = source.line_of(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default().trim();
             let cure = if written.contains('\\') { format!("; {BACKSLASH_CURE}") } else { String::new() };
-            anyhow!("{}:{line}: {} in `{written}`{cure}", source.name(), error.message())
+            anyhow!("{}:{line}: {} in `{}`{cure}", source.name(), error.message(), quoted(written))
         })?;
         let mut document = Self::default();
         for (key, value) in table.get_ref() {
@@ -93,6 +94,13 @@ impl Source<'_> {
             values.ok_or_else(|| assignment.error("the only tables are scenes, each headed [[scene]]"))?;
         Ok(assignment)
     }
+}
+
+/// The start of a line, with the characters that would not be seen spelt out.
+fn quoted(line: &str) -> String {
+    let is_unseen = |letter: char| letter.is_control() || letter.is_whitespace() && letter != ' ';
+    let shown = |letter: char| if is_unseen(letter) { letter.escape_default().to_string() } else { letter.into() };
+    line.chars().take(QUOTED_CHARACTERS).map(shown).collect()
 }
 
 /// A plain value, as it would be typed after a flag.

@@ -2,6 +2,7 @@
 
 mod file;
 mod gallery;
+mod layers;
 mod play;
 mod profile;
 mod setting;
@@ -17,6 +18,7 @@ use glam::UVec2;
 
 use self::file::Document;
 pub use self::gallery::GallerySettings;
+pub use self::layers::Layers;
 pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
 use self::setting::settings;
@@ -98,14 +100,19 @@ impl Show {
         Ok((Self { stage, play: PlaySettings::default(), profile, scenes: Vec::new() }, rest))
     }
 
-    /// One title or gallery, from a file of its settings, if any, and from flags.
-    pub fn single(kind: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+    /// As [`Self::staged`], from a file of one scene's settings, if any, and from flags.
+    pub fn staged_from(file: Option<&FilePath>, flags: &[Assignment]) -> Result<(Self, Vec<Assignment>)> {
         let mut document = file.map(Document::read).transpose()?.unwrap_or_default();
         if let (Some(file), Some(_)) = (file, document.scenes.first()) {
             bail!("{0} is a show, with scenes: run emberfield play {0}", file.display());
         }
         document.settings.extend_from_slice(flags);
-        let (mut show, rest) = Self::staged(document.settings)?;
+        Self::staged(document.settings)
+    }
+
+    /// One title or gallery, from a file of its settings, if any, and from flags.
+    pub fn single(kind: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+        let (mut show, rest) = Self::staged_from(file, flags)?;
         show.scenes.push(SceneSettings::resolve(&Assignment::flag("kind", kind), &rest)?);
         Ok(show)
     }
@@ -139,7 +146,10 @@ impl Show {
                 return Err(shared.error("all scenes share this setting: put it above the first [[scene]]"));
             }
             scene.settings.extend_from_slice(&for_all);
-            show.scenes.push(SceneSettings::resolve(&kind, &scene.settings)?);
+            let settings = SceneSettings::resolve(&kind, &scene.settings)?;
+            let is_empty = matches!(&settings, SceneSettings::Title(title) if title.is_empty());
+            ensure!(!is_empty, "{name}:{}: the title has nothing to draw: give it text, image or baked", scene.line);
+            show.scenes.push(settings);
         }
         Ok(show)
     }

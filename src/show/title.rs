@@ -7,6 +7,7 @@ use glam::{DVec2, Vec3};
 use strum::{Display, EnumString, VariantNames};
 
 use super::file::Document;
+use super::layers::Layers;
 use super::setting::{Assignment, Settings, settings};
 use super::value::{Background, Gradient, NameOrFile, choices};
 use crate::look::Blending;
@@ -20,6 +21,8 @@ settings! {
         text: String = "";
         /// A logo in place of the text: an SVG file or a picture.
         image: Option<PathBuf> = "none";
+        /// A file from --bake, in place of the text or logo; its settings take the place of the preset.
+        baked: Option<PathBuf> = "none";
         /// A further text that the one before flows into; may be repeated.
         then: Vec<String> = "";
         /// A finished look, which other settings adjust.
@@ -198,9 +201,10 @@ impl Palette {
 }
 
 impl TitleSettings {
-    /// The chosen preset, adjusted by `given` in order.
+    /// The chosen preset or baked file, adjusted by `given` in order.
     pub fn resolve(given: &[Assignment]) -> Result<Self> {
-        let mut settings = Self::with(&Self::with(given)?.preset.assignments()?)?;
+        let Layers { look, chosen: given } = &Layers::of(given)?;
+        let mut settings = Self::with(look)?;
         let last = |name: &str| given.iter().rfind(|assignment| assignment.name == name);
         if last("palette").is_some() {
             (settings.color, settings.background) = (None, None);
@@ -242,6 +246,11 @@ impl TitleSettings {
             background_motion: BackgroundMotion::None,
             ..self.clone()
         }
+    }
+
+    /// Whether it has nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        self.image.is_none() && self.baked.is_none() && self.text.trim().is_empty()
     }
 
     pub fn colours(&self) -> Vec<Vec3> {

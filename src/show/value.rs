@@ -153,7 +153,7 @@ impl Value for NameOrFile {
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         let has_extension = Path::new(text)
             .extension()
-            .is_some_and(|end| end.len() <= 5 && !end.to_string_lossy().starts_with(char::is_numeric));
+            .is_some_and(|end| (1..=5).contains(&end.len()) && !end.to_string_lossy().starts_with(char::is_numeric));
         let is_path = text.contains(std::path::is_separator) || has_extension;
         Ok(if is_path { Self::File(<PathBuf as Value>::parse(text, folder)?) } else { Self::Name(text.to_owned()) })
     }

@@ -12,15 +12,24 @@ use super::drawing::Drawing;
 use super::glyphs::Glyphs;
 use super::layout::{Glyph, Layout};
 use super::tile::Bounds;
-use super::{Ink, Typography, logo, name_characters};
+use super::{Ink, Raster, Typography, logo, name_characters};
 
 /// Shaped text or a logo, independent of resolution.
 pub struct Artwork {
     content: Content,
     /// Tight around the ink, in the artwork's units.
     bounds: Bounds,
-    letters: u16,
-    right_to_left: bool,
+    pub traits: Traits,
+}
+
+/// What is known of artwork besides its shape.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    pub is_logo: bool,
+    /// Whether the text's first words read from right to left.
+    pub right_to_left: bool,
+    /// How many letters have ink; a logo is one letter.
+    pub letters: u16,
 }
 
 enum Content {
@@ -30,6 +39,8 @@ enum Content {
         faces: BTreeMap<ID, Glyphs>,
     },
     Logo(Drawing),
+    /// One raster that is kept exactly, and a sharper one for every other scale.
+    Baked([Raster; 2]),
 }
 
 impl Artwork {
@@ -44,7 +55,10 @@ impl Artwork {
             );
         }
         let artwork = Self::from_layout(layout)?;
-        ensure!(artwork.letters > 0, "the text has only spaces or invisible characters: give some words to draw");
+        ensure!(
+            artwork.traits.letters > 0,
+            "the text has only spaces or invisible characters: give some words to draw"
+        );
         Ok(artwork)
     }
 
@@ -53,7 +67,13 @@ impl Artwork {
         let drawing = logo::load(path)?;
         let size = drawing.bounds.size();
         let bounds = Bounds { min: Vec2::ZERO, max: size / size.y };
-        Ok(Self { content: Content::Logo(drawing), bounds, letters: 1, right_to_left: false })
+        let traits = Traits { is_logo: true, right_to_left: false, letters: 1 };
+        Ok(Self { content: Content::Logo(drawing), bounds, traits })
+    }
+
+    /// Stands in for artwork of this [`Self::ink_size`], given two of its rasters with the sharper one last.
+    pub fn from_rasters(rasters: [Raster; 2], ink_size: Vec2, traits: Traits) -> Self {
+        Self { content: Content::Baked(rasters), bounds: Bounds { min: Vec2::ZERO, max: ink_size }, traits }
     }
 
     fn from_layout(layout: Layout) -> Result<Self> {
@@ -68,17 +88,13 @@ impl Artwork {
             (glyph, letter as u16)
         };
         let content = Content::Text { glyphs: inked.into_iter().map(with_letter).collect(), faces };
-        Ok(Self { content, bounds, letters: clusters.len() as u16, right_to_left: layout.right_to_left })
+        let traits = Traits { is_logo: false, right_to_left: layout.right_to_left, letters: clusters.len() as u16 };
+        Ok(Self { content, bounds, traits })
     }
 
     /// The size of the ink's tight bounds: in ems for text, and with a height of 1 for a logo.
     pub fn ink_size(&self) -> Vec2 {
         self.bounds.size()
-    }
-
-    /// Whether the text's first words read from right to left.
-    pub fn right_to_left(&self) -> bool {
-        self.right_to_left
     }
 
     /// Draws without hinting or snapping, so that rasters at different scales register.
@@ -87,7 +103,7 @@ impl Artwork {
             pixels_per_unit.is_normal() && pixels_per_unit > 0.0,
             "cannot draw text or a logo at a size of {pixels_per_unit} pixels: use a size above zero"
         );
-        let mut ink = Ink::blank(self.ink_size() * pixels_per_unit, self.letters)?;
+        let mut ink = Ink::blank(self.ink_size() * pixels_per_unit, self.traits.letters)?;
         let margin = Vec2::splat(Ink::MARGIN as f32);
         match &self.content {
             Content::Text { glyphs, faces } => {
@@ -103,6 +119,10 @@ impl Artwork {
                 let target = self.bounds.placed(pixels_per_unit, margin);
                 drawing.stretched(target).print(&mut ink, target, 0);
             }
+            Content::Baked(rasters) => match rasters.iter().find(|raster| raster.pixels_per_unit == pixels_per_unit) {
+                Some(exact) => ink.clone_from(&exact.ink),
+                None => rasters[1].redraw(&mut ink, pixels_per_unit),
+            },
         }
         Ok(ink)
     }
@@ -110,7 +130,7 @@ impl Artwork {
 
 impl fmt::Debug for Artwork {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Artwork").field("bounds", &self.bounds).field("letters", &self.letters).finish_non_exhaustive()
+        f.debug_struct("Artwork").field("bounds", &self.bounds).field("traits", &self.traits).finish_non_exhaustive()
     }
 }
 

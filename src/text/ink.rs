@@ -34,7 +34,7 @@ impl Ink {
     pub const MAX_PIXELS: u32 = 64_000_000;
 
     /// An empty raster with room for ink of this size.
-    pub(super) fn blank(ink_size_px: Vec2, letters: u16) -> Result<Self> {
+    pub fn blank(ink_size_px: Vec2, letters: u16) -> Result<Self> {
         let size = ink_size_px.ceil() + 2.0 * Self::MARGIN as f32;
         ensure!(
             size.max_element() <= Self::MAX_SIDE as f32 && size.element_product() <= Self::MAX_PIXELS as f32,
@@ -78,7 +78,7 @@ impl Ink {
 }
 
 impl InkPixel {
-    fn stronger(self, other: Self) -> Self {
+    pub(super) fn stronger(self, other: Self) -> Self {
         if other.coverage > self.coverage { other } else { self }
     }
 }

@@ -10,6 +10,7 @@ mod ink;
 mod language;
 mod layout;
 mod logo;
+mod raster;
 mod svg_fonts;
 #[cfg(test)]
 mod tests;
@@ -22,8 +23,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-pub use artwork::{Artwork, paragraph};
+pub use artwork::{Artwork, Traits, paragraph};
 pub use ink::{Ink, InkPixel};
+pub use raster::Raster;
 pub use typography::{Align, Typography};
 
 /// The largest font or SVG file, in mebibytes.

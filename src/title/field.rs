@@ -22,7 +22,7 @@ pub struct Velocities<'a> {
 
 impl<'a> Velocities<'a> {
     pub fn new(figure: &Figure, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
-        let reading = if figure.artwork.right_to_left() { Vec2::NEG_X } else { Vec2::X };
+        let reading = if figure.artwork.traits.right_to_left { Vec2::NEG_X } else { Vec2::X };
         Self { settings, noise, wind: settings.direction.map_or(reading, heading), centre: figure.bounds.centre() }
     }
 

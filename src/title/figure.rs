@@ -68,13 +68,13 @@ impl<'a> Figure<'a> {
 }
 
 /// The scale at which artwork is shown: the size asked for or a comfortable one, within the safe area.
-pub fn fitting_scale(artwork: &Artwork, is_logo: bool, font_size: Option<f32>, frame: Vec2) -> f32 {
+pub fn fitting_scale(artwork: &Artwork, font_size: Option<f32>, frame: Vec2) -> f32 {
     let filling = |share: Vec2| (frame * share / artwork.ink_size()).min_element();
     let comfortable =
         if frame.x > frame.y { COMFORTABLE_AREA } else { COMFORTABLE_AREA.with_x(COMFORTABLE_PORTRAIT_WIDTH) };
     match font_size {
         Some(size) => size.min(filling(Vec2::splat(SAFE_AREA))),
-        None if is_logo => filling(comfortable),
+        None if artwork.traits.is_logo => filling(comfortable),
         None => filling(comfortable).min(LARGEST_AUTOMATIC_TYPE),
     }
 }

@@ -25,7 +25,7 @@ pub struct Front<'a> {
 
 impl<'a> Front<'a> {
     pub fn new(figure: &Figure, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
-        let right_to_left = figure.artwork.right_to_left();
+        let right_to_left = figure.artwork.traits.right_to_left;
         let mut front = Self { settings, noise, bounds: figure.bounds, right_to_left, letters: Vec::new() };
         if settings.by_letter && figure.ink.letters > 1 {
             front.letters = front.ordered(letter_bounds(figure));

@@ -2,6 +2,7 @@
 
 mod act;
 mod backdrop;
+mod baking;
 pub mod dust;
 mod field;
 mod figure;
@@ -10,6 +11,7 @@ mod mask;
 mod pairing;
 pub mod sample;
 mod script;
+mod sowing;
 #[cfg(test)]
 pub mod tests;
 mod timeline;

@@ -1,6 +1,7 @@
 //! A title's settings with its artwork loaded: checked, and ready to be built for any frame.
 
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3, Vec4};
@@ -9,52 +10,42 @@ use super::act::{Cast, Direction};
 use super::backdrop::Scenery;
 use super::figure::{Figure, fitting_scale};
 use super::front::Front;
-use super::sample::{sample, step_for_count};
+use super::sowing::Sowing;
 use super::timeline::Timeline;
-use super::{Mask, Title};
+use super::{Mask, Title, baking};
 use crate::encode::FrameRate;
 use crate::look::Afterimage;
 use crate::math::{DESIGN_HEIGHT, NoiseTile, colour, design_size};
-use crate::show::{MAX_PARTICLES, Profile, Sampling, TitleSettings, WrongCall};
+use crate::show::{Layers, MAX_PARTICLES, Profile, Sampling, TitleSettings, WrongCall};
 use crate::text::Artwork;
 
 /// WCAG's level AAA. Fading grains need the headroom.
 const GOOD_CONTRAST: f32 = 7.0;
-const MAX_TEXTS: usize = 64;
+pub(super) const MAX_TEXTS: usize = 64;
 
 pub struct Script {
     settings: TitleSettings,
     artworks: Vec<Artwork>,
+    baked: Option<Sowing>,
     timeline: Timeline,
     scenery: Scenery,
 }
 
 impl Script {
     pub fn new(settings: &TitleSettings) -> Result<Self> {
-        let is_empty = settings.image.is_none() && settings.text.trim().is_empty();
-        ensure!(!is_empty, WrongCall("the text is empty: give some words, or a logo with --image".into()));
-        ensure!(
-            settings.then.len() < MAX_TEXTS,
-            "a title has at most {MAX_TEXTS} texts: split it into scenes of a show"
-        );
-        let texts = 1 + settings.then.len();
+        let (artworks, baked) = match &settings.baked {
+            Some(path) => baking::read(path).map(|(artworks, sowing)| (artworks, Some(sowing)))?,
+            None => (load_artworks(settings)?, None),
+        };
+        let texts = artworks.len();
         ensure!(
             settings.particles.is_none_or(|each| each * texts <= MAX_PARTICLES),
             "a title has at most {MAX_PARTICLES} grains in all its {texts} texts: lower --particles"
         );
-        let typography = settings.typography();
-        let first = match &settings.image {
-            Some(path) => Artwork::from_logo(path),
-            None => Artwork::from_text(&settings.text, &typography),
-        };
-        let later = settings.then.iter().map(|text| Artwork::from_text(text, &typography));
-        let artworks = std::iter::once(first).chain(later).collect::<Result<Vec<_>>>()?;
-        let inks = match settings.image {
-            Some(_) if !settings.recolor => vec![mean_colour(&artworks[0])?],
-            _ => settings.colours(),
-        };
+        let keeps_colours = artworks[0].traits.is_logo && !settings.recolor;
+        let inks = if keeps_colours { vec![mean_colour(&artworks[0])?] } else { settings.colours() };
         let scenery = Scenery { colour: settings.background_colour(), motion: settings.background_motion, inks };
-        Ok(Self { settings: settings.clone(), artworks, timeline: Timeline::new(settings), scenery })
+        Ok(Self { settings: settings.clone(), artworks, baked, timeline: Timeline::new(settings, texts), scenery })
     }
 
     /// In seconds.
@@ -72,7 +63,8 @@ impl Script {
     /// The WCAG contrast, for people, and whether it is weak. None on a transparent background.
     pub fn contrast_report(&self) -> Option<(String, bool)> {
         let ratio = self.scenery.contrast()?;
-        let cure = if self.settings.image.is_some() { "--background, or --recolor" } else { "--color or --background" };
+        let cure =
+            if self.artworks[0].traits.is_logo { "--background, or --recolor" } else { "--color or --background" };
         let advice = format!(", under {GOOD_CONTRAST}:1, so fading grains will be hard to see: try another {cure}");
         let is_weak = ratio < GOOD_CONTRAST;
         Some((format!("contrast {ratio:.2}:1{}", if is_weak { &advice } else { "" }), is_weak))
@@ -81,17 +73,10 @@ impl Script {
     pub fn build(&self, frame: UVec2, fps: FrameRate, profile: &Profile) -> Result<Title> {
         let (settings, timeline) = (&self.settings, self.timeline);
         let figures = self.figures(design_size(frame))?;
-        let (step, sizes) = self.step_and_sizes(&figures, profile);
-        let noise = &NoiseTile::new(settings.seed);
-        let casts = figures.iter().map(|figure| {
-            let samples = sample(&figure.ink, settings.sampling, step, settings.seed);
-            ensure!(
-                !samples.is_empty(),
-                "no grain falls on the ink: use a smaller --sample-step, more --particles or larger type"
-            );
-            Ok(Cast { figure, front: Front::new(figure, settings, noise), samples })
-        });
-        let casts = casts.collect::<Result<Vec<_>>>()?;
+        let Sowing { step, samples, .. } = Sowing::new(&figures, settings, profile, self.baked.as_ref())?;
+        let (sizes, noise) = (self.grain_sizes(step, profile), &NoiseTile::new(settings.seed));
+        let cast = |(figure, samples)| Cast { figure, front: Front::new(figure, settings, noise), samples };
+        let casts: Vec<_> = figures.iter().zip(samples).map(cast).collect();
 
         let shutter = settings.shutter / 360.0 * (self.pace() / fps.per_second()) as f32;
         let direction = Direction { settings, noise, timeline, sizes, shutter };
@@ -122,36 +107,52 @@ impl Script {
         })
     }
 
+    /// Saves its ink and its grains as this frame and profile have them, with the layers that its settings came from.
+    pub fn bake(&self, path: &Path, layers: &Layers, frame: UVec2, profile: &Profile) -> Result<()> {
+        let figures = self.figures(design_size(frame))?;
+        baking::write(path, layers, &figures, Sowing::new(&figures, &self.settings, profile, self.baked.as_ref())?)
+    }
+
     fn pace(&self) -> f64 {
         f64::from(self.timeline.length()) / self.length()
     }
 
     fn figures(&self, frame: Vec2) -> Result<Vec<Figure<'_>>> {
         let settings = &self.settings;
-        let (logo, texts) = self.artworks.split_at(settings.image.is_some().into());
-        let scale_of = |artwork, is_logo| fitting_scale(artwork, is_logo, settings.font_size, frame);
+        let (logo, texts) = self.artworks.split_at(self.artworks[0].traits.is_logo.into());
+        let scale_of = |artwork| fitting_scale(artwork, settings.font_size, frame);
         // Texts that follow each other are set in one size.
-        let type_size = texts.iter().map(|text| scale_of(text, false)).fold(f32::INFINITY, f32::min);
-        let scales = logo.iter().map(|logo| scale_of(logo, true)).chain(std::iter::repeat(type_size));
+        let type_size = texts.iter().map(scale_of).fold(f32::INFINITY, f32::min);
+        let scales = logo.iter().map(scale_of).chain(std::iter::repeat(type_size));
         self.artworks.iter().zip(scales).map(|(artwork, scale)| Figure::new(artwork, scale, settings, frame)).collect()
     }
 
-    /// The distance between grains, and their least and greatest diameter. Fewer grains are larger, so brightness holds.
-    fn step_and_sizes(&self, figures: &[Figure], profile: &Profile) -> (f32, Vec2) {
+    /// The least and greatest diameter of grains that are `step` apart. Fewer are larger, so that brightness holds.
+    fn grain_sizes(&self, step: f32, profile: &Profile) -> Vec2 {
         let settings = &self.settings;
-        let count = settings.particles.unwrap_or(profile.particles);
-        let steps = figures.iter().map(|figure| step_for_count(&figure.ink, settings.sampling, count, settings.seed));
-        let step = steps.fold(if settings.particles.is_some() { 0.0 } else { settings.sample_step }, f32::max);
         let widening = step / settings.sample_step;
         let growth = if settings.sampling == Sampling::Outline { widening.sqrt() } else { widening };
         let sizes = Vec2::new(settings.grain_min, settings.grain_max) * growth * profile.growth_for(settings.glow);
         let largest = (profile.largest_grain * DESIGN_HEIGHT / profile.size.y as f32).max(settings.grain_max);
         if settings.particles.is_some() || sizes.y <= largest {
-            return (step, sizes);
+            return sizes;
         }
         // The small grains make up for what the large ones may not grow, keeping the mean diameter.
-        (step, Vec2::new((sizes.x + (sizes.y - largest) / settings.grain_bias).min(largest), largest))
+        Vec2::new((sizes.x + (sizes.y - largest) / settings.grain_bias).min(largest), largest)
     }
+}
+
+/// The logo or the first text, and then the texts that follow.
+fn load_artworks(settings: &TitleSettings) -> Result<Vec<Artwork>> {
+    ensure!(!settings.is_empty(), WrongCall("the text is empty: give some words, or a logo with --image".into()));
+    ensure!(settings.then.len() < MAX_TEXTS, "a title has at most {MAX_TEXTS} texts: split it into scenes of a show");
+    let typography = settings.typography();
+    let first = match &settings.image {
+        Some(path) => Artwork::from_logo(path),
+        None => Artwork::from_text(&settings.text, &typography),
+    };
+    let later = settings.then.iter().map(|text| Artwork::from_text(text, &typography));
+    std::iter::once(first).chain(later).collect()
 }
 
 fn mean_colour(logo: &Artwork) -> Result<Vec3> {

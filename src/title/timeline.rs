@@ -17,9 +17,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(settings: &TitleSettings) -> Self {
+    pub fn new(settings: &TitleSettings, texts: usize) -> Self {
         let &TitleSettings { hold, sweep, lifetime, blank, assemble, dissolve, .. } = settings;
-        Self { hold, sweep, lifetime, blank, assembles: assemble, dissolves: dissolve, texts: 1 + settings.then.len() }
+        Self { hold, sweep, lifetime, blank, assembles: assemble, dissolves: dissolve, texts }
     }
 
     pub fn flight(self) -> f32 {

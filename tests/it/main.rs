@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod baking;
 mod errors;
 mod export;
 mod flashes;

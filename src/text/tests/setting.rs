@@ -49,7 +49,7 @@ fn the_built_in_font_keeps_its_kerning() {
 fn arabic_is_joined_and_ends_on_the_left() {
     let artwork = Artwork::from_text("مرحبا 2027", &Typography::default()).unwrap();
     let ink = artwork.rasterize(PIXELS_PER_EM).unwrap();
-    assert!(artwork.right_to_left());
+    assert!(artwork.traits.right_to_left);
     let mut from_the_left: Vec<_> = (0..ink.letters).collect();
     from_the_left.sort_by_key(|&letter| letter_bounds(&ink, letter).max.x as u32);
     assert_eq!(from_the_left, [5, 6, 7, 8, 4, 3, 2, 1, 0]);
@@ -57,8 +57,8 @@ fn arabic_is_joined_and_ends_on_the_left() {
     for (right, left) in [(0, 1), (2, 3), (3, 4)] {
         assert!(inked(&ink).any(|(at, _)| solid(at, left) && solid(at + Vec2::X, right)), "{right} joins {left}");
     }
-    assert!(Artwork::from_text("2027\nمرحبا", &Typography::default()).unwrap().right_to_left());
-    assert!(!Artwork::from_text("Hello مرحبا", &Typography::default()).unwrap().right_to_left());
+    assert!(Artwork::from_text("2027\nمرحبا", &Typography::default()).unwrap().traits.right_to_left);
+    assert!(!Artwork::from_text("Hello مرحبا", &Typography::default()).unwrap().traits.right_to_left);
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! The two layers of a title's settings: a look, and what was chosen on top of it. A baked file keeps both.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use super::setting::{Assignment, Origin, Settings};
+use super::title::TitleSettings;
+use crate::baked;
+
+/// These shape the ink, which a baked file holds in their place.
+const INK: [&str; 9] = ["text", "image", "then", "font", "font-weight", "language", "align", "tracking", "line-height"];
+
+pub struct Layers {
+    /// A preset's, or a baked file's.
+    pub look: Vec<Assignment>,
+    pub chosen: Vec<Assignment>,
+}
+
+/// By name, with values as they are typed.
+#[derive(Serialize, Deserialize)]
+pub struct StoredLayers {
+    look: BTreeMap<String, Vec<String>>,
+    chosen: BTreeMap<String, Vec<String>>,
+}
+
+impl Layers {
+    /// A baked file's look stands in for the default preset, and `given` adds to its choices.
+    pub fn of(given: &[Assignment]) -> Result<Self> {
+        let TitleSettings { preset, baked, .. } = TitleSettings::with(given)?;
+        let Some(path) = baked else { return Ok(Self { look: preset.assignments()?, chosen: given.to_vec() }) };
+        if let Some(fixed) = given.iter().find(|given| INK.contains(&&*given.name)) {
+            return Err(fixed.error(format!("this is fixed in {}: to change it, bake the title again", path.display())));
+        }
+        let mut layers = baked::read(&path, |reader| Self::restored(reader.line()?))?;
+        if given.iter().any(|given| given.name == "preset") {
+            layers.look = preset.assignments()?;
+        }
+        layers.chosen.extend_from_slice(given);
+        Ok(layers)
+    }
+
+    /// The look is spelt out in full, so that it outlives any change to defaults and presets.
+    pub fn stored(&self) -> StoredLayers {
+        let defaults = TitleSettings::TABLE.iter().map(|setting| Assignment::flag(&setting.name(), setting.default));
+        let by_name = |assignments: Vec<Assignment>| {
+            assignments.into_iter().filter(is_stored).map(|given| (given.name, given.values)).collect()
+        };
+        StoredLayers {
+            look: by_name(defaults.chain(self.look.clone()).collect()),
+            chosen: by_name(self.chosen.clone()),
+        }
+    }
+
+    fn restored(stored: StoredLayers) -> Result<Self> {
+        let [look, chosen] = [stored.look, stored.chosen].map(|layer| {
+            let all = layer.into_iter().map(|(name, values)| Assignment { name, values, origin: Origin::BuiltIn });
+            Vec::from_iter(all.filter(is_stored))
+        });
+        TitleSettings::with(look.iter().chain(&chosen))
+            .map_err(|error| anyhow!("its settings need a newer release ({error}): update emberfield"))?;
+        Ok(Self { look, chosen })
+    }
+}
+
+/// Nothing that is stored names a file, so a baked title can neither need one nor give a path away.
+fn is_stored(assignment: &Assignment) -> bool {
+    !INK.iter().chain(&["preset", "baked"]).any(|name| *name == assignment.name)
+}
