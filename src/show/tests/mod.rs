@@ -1,4 +1,5 @@
 mod files;
+mod manual;
 
 use glam::{UVec2, Vec3};
 use strum::VariantNames;
