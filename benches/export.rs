@@ -50,8 +50,9 @@ fn main() -> Result<()> {
     for output in OUTPUTS {
         // Also warms the driver's caches.
         export(output, Some("frames"))?;
-        let encoding = encode_alone(folder)?.seconds;
-        let (rendering, whole) = (export(output, Some("/dev/null"))?.seconds, export(output, None)?.seconds);
+        let encoding = quickest(|| encode_alone(folder))?;
+        let rendering = quickest(|| export(output, Some("/dev/null")))?;
+        let whole = quickest(|| export(output, None))?;
         let (name, ratio) = (output.split(' ').next().unwrap_or(output), whole / (rendering + encoding));
         println!("{name:<6} {rendering:>8.2} s {encoding:>7.2} s {whole:>6.2} s {ratio:>13.2}");
         slowest = ratio.max(slowest);
@@ -61,6 +62,11 @@ fn main() -> Result<()> {
     ensure!(slowest <= MOST_TIME, "an export took {slowest:.2} times the sum of its stages");
     ensure!(long <= MOST_GROWTH * short, "memory grows with the length");
     Ok(())
+}
+
+/// In seconds, of three runs: other work on the machine can only add to a time.
+fn quickest(run: impl Fn() -> Result<Cost>) -> Result<f64> {
+    (0..3).try_fold(f64::INFINITY, |least, _| Ok(least.min(run()?.seconds)))
 }
 
 /// Runs ffmpeg on the frames and with the arguments that the stand-in saved.

@@ -164,6 +164,7 @@ fn with_a_visitor(mut scene: SceneSettings) -> SceneSettings {
 fn label(scene: &SceneSettings) -> String {
     match scene {
         SceneSettings::Title(title) if title.image.is_some() => "logo".into(),
+        SceneSettings::Title(title) if title.baked.is_some() => "baked".into(),
         SceneSettings::Title(title) => title.text.chars().take(NAMED_CHARACTERS).collect(),
         _ => "gallery".into(),
     }
