@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::encode::{Alpha, Destination, Encoder, FrameRange, FrameRate, Job};
 use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
 use crate::gpu::{FRAMES_IN_FLIGHT, validation_verdict};
-use crate::show::WrongCall;
+use crate::show::{Show, WrongCall};
 
 /// What to write, and which frames.
 pub struct Export {
@@ -85,6 +85,21 @@ impl Export {
         self.range
             .map_or(Ok(0..total), |range| range.within(total).map_err(|error| WrongCall(format!("{error:#}")).into()))
     }
+}
+
+/// Writes one frame of a show as a PNG.
+pub fn save_still(pixels: &[u8], size: UVec2, show: &Show, destination: &Destination) -> Result<()> {
+    let mut encoder = Encoder::start(Job {
+        destination: destination.clone(),
+        size,
+        rate: show.fps(),
+        frames: 0..1,
+        transparent: show.is_transparent(),
+        alpha: Alpha::Straight,
+        cancel: Default::default(),
+    })?;
+    encoder.push(pixels)?;
+    encoder.finish()
 }
 
 /// Shown only on a terminal.

@@ -36,6 +36,8 @@ mod measure;
 mod window;
 
 mod api;
+mod kiosk;
+
 mod cli;
 
 pub use api::{Error, Frame, Renderer, Scene};

@@ -11,7 +11,7 @@ use super::{Caption, Entry, Survey};
 use crate::picture::{FORMATS, Fit};
 
 /// What [`check`] found. Each list is in the order of the file names.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Report {
     /// The photos that decode.
     pub photos: Vec<Checked>,
@@ -48,7 +48,10 @@ pub fn check(folder: &Path) -> Result<Report> {
     let results: Vec<_> = photos.par_iter().map(check_photo).collect();
     for result in results {
         match result {
-            Ok(photo) => report.photos.push(photo),
+            Ok((photo, lack)) => {
+                report.problems.extend(lack.map(|lack| format!("{}: its caption lacks letters: {lack}", photo.file)));
+                report.photos.push(photo);
+            }
             Err(skipped) => report.skipped.push(skipped),
         }
     }
@@ -59,12 +62,15 @@ pub fn check(folder: &Path) -> Result<Report> {
     Ok(report)
 }
 
-fn check_photo(photo: &Entry) -> Result<Checked, Skipped> {
+/// Also says which characters of its caption cannot be shown.
+fn check_photo(photo: &Entry) -> Result<(Checked, Option<String>), Skipped> {
     let file = photo.name.clone();
     match photo.read().and_then(|mut encoded| encoded.decode(Fit::Square(1))) {
         Ok(decoded) => {
-            let Caption { title, text, .. } = photo.caption_or(decoded.caption);
-            Ok(Checked { file, size: decoded.full_size.into(), caption: if text.is_empty() { title } else { text } })
+            let Caption { title, text, credit } = photo.caption_or(decoded.caption);
+            let lack = crate::text::missing_glyphs(&format!("{title} {text} {credit}").replace(char::is_control, " "));
+            let caption = if text.is_empty() { title } else { text };
+            Ok((Checked { file, size: decoded.full_size.into(), caption }, lack))
         }
         Err(error) => Err(Skipped { file, reason: format!("{error:#}") }),
     }

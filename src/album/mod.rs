@@ -27,7 +27,7 @@ pub use library::{Library, MissingFolder};
 use listing::Listing;
 pub use loader::{Loaded, Loader, Want};
 use names::Names;
-pub use quarantine::quarantine_in;
+pub use quarantine::{decoder_verdict, quarantine_in};
 use stamp::Stamps;
 
 /// The photos of a folder at one moment. Cheap to clone.

@@ -25,11 +25,16 @@ const SUFFIX: &str = ".decoding";
 pub static QUARANTINE: OnceLock<Quarantine> = OnceLock::new();
 
 /// For a process that is restarted when it dies: keeps markers in a subfolder of `state_folder` from now on, and
-/// makes the gallery's frames fail once a decode has hung.
+/// makes [`decoder_verdict`] fail once a decode has hung.
 pub fn quarantine_in(state_folder: &Path) -> Result<()> {
     let quarantine = Quarantine::open(&state_folder.join("decoding"), LONGEST_DECODE)?;
     QUARANTINE.get_or_init(|| quarantine);
     Ok(())
+}
+
+/// Fails once a decode has hung, in a process that has a quarantine.
+pub fn decoder_verdict() -> Result<()> {
+    QUARANTINE.get().map_or(Ok(()), Quarantine::verdict)
 }
 
 pub struct Quarantine {

@@ -9,9 +9,10 @@ use super::flags::{EveryScene, Flags};
 use super::measuring::{Measuring, Saving, progress};
 use super::output::seconds;
 use super::report::Reporting;
-use crate::encode::{Alpha, Destination, Encoder, Job};
+use crate::encode::Destination;
 use crate::engine::Programme;
-use crate::measure::{Baseline, Case, Page, Plan, Report, Rig, SUITE, Sweep};
+use crate::export::save_still;
+use crate::measure::{Baseline, Case, Page, Plan, Report, SUITE, Sweep};
 use crate::show::{Assignment, StageSettings, WrongCall};
 
 /// Times scenes, counts their work, and holds both against a profile's budgets
@@ -70,7 +71,7 @@ impl Bench {
             runs.push(run);
             progress.inc(1);
             if let Some(destination) = picture.as_ref().filter(|_| runs.len() == cases.len()) {
-                save(&mut rig, destination)?;
+                save_still(&rig.pixels()?, rig.show().size(), rig.show(), destination)?;
             }
         }
         let mut report = Report::new(lab.device()?, runs);
@@ -111,19 +112,4 @@ impl Bench {
         ensure!(!self.enforce || over.is_empty(), "over budget: {}", over.join(", "));
         Ok(())
     }
-}
-
-fn save(rig: &mut Rig, destination: &Destination) -> Result<()> {
-    let show = rig.show();
-    let mut encoder = Encoder::start(Job {
-        destination: destination.clone(),
-        size: show.size(),
-        rate: show.fps(),
-        frames: 0..1,
-        transparent: show.is_transparent(),
-        alpha: Alpha::Straight,
-        cancel: Default::default(),
-    })?;
-    encoder.push(&rig.pixels()?)?;
-    encoder.finish()
 }

@@ -1,60 +1,99 @@
 //! `emberfield check`
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::report::Reporting;
 use crate::album::{self, Report};
 use crate::engine::Programme;
-use crate::show::{SceneSettings, Show};
+use crate::show::{GallerySettings, SceneSettings, Show};
 
 /// Says what would be wrong with a folder of photos or a show; needs no GPU
 #[derive(Args)]
 #[command(after_help = "Examples:
   emberfield check ~/Pictures
-  emberfield check show.toml --json -")]
+  emberfield check show.toml --strict --json -
+
+The exit status is 1 if the show or folder would not play, and 0 if it would, even with skipped files or problems.")]
 pub struct Check {
     /// What to check
     #[arg(value_name = "SHOW.toml|DIR")]
     path: PathBuf,
+    /// Also fails on any skipped file or problem
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let report = if self.path.is_file() {
-            check_show(Show::read(Some(&self.path), &[])?)
-        } else {
-            album::check(&self.path)?
-        };
-        self.reporting.publish(&report)
+        let is_show = self.path.is_file() || (!self.path.is_dir() && self.path.extension() == Some("toml".as_ref()));
+        let mut findings = Findings::default();
+        let outcome = if is_show { findings.add_show(&self.path) } else { findings.add_folder("", &self.path) };
+        findings.note_failure("", outcome);
+        let Findings { report, first_failure, .. } = findings;
+        self.reporting.publish(&report)?;
+        first_failure
+            .map_or(Ok(()), |failure| Err(failure.context(format!("{} would not play", self.path.display()))))?;
+        let is_clean = report.skipped.is_empty() && report.problems.is_empty();
+        ensure!(is_clean || !self.strict, "{} would play, but not all is well with it", self.path.display());
+        Ok(())
     }
 }
 
-/// Loads each scene by itself, so that one that is broken does not hide the faults of the next.
-fn check_show(show: Show) -> Report {
-    let mut report = Report { photos: Vec::new(), skipped: Vec::new(), problems: Vec::new() };
-    for (number, scene) in (1..).zip(&show.scenes) {
-        let problems = check_scene(&show, scene, &mut report).unwrap_or_else(|error| vec![format!("{error:#}")]);
-        report.problems.extend(problems.iter().map(|problem| format!("scene {number}: {problem}")));
-    }
-    report
+#[derive(Default)]
+struct Findings {
+    report: Report,
+    first_failure: Option<anyhow::Error>,
+    folders: HashSet<PathBuf>,
 }
 
-fn check_scene(show: &Show, scene: &SceneSettings, report: &mut Report) -> Result<Vec<String>> {
-    let programme = Programme::load(Show { scenes: vec![scene.clone()], ..show.clone() })?;
-    let mut problems: Vec<_> =
-        programme.contrast_reports().filter_map(|(words, is_weak)| is_weak.then_some(words)).collect();
-    if let SceneSettings::Gallery(gallery) = scene
-        && let Some(folder) = &gallery.photos
-    {
-        let found = album::check(folder)?;
-        report.photos.extend(found.photos);
-        report.skipped.extend(found.skipped);
-        problems.extend(found.problems);
+impl Findings {
+    /// Loads each scene by itself, so that one that is broken does not hide the faults of the next.
+    fn add_show(&mut self, path: &Path) -> Result<()> {
+        let show = Show::read(Some(path), &[])?;
+        for (number, scene) in (1..).zip(&show.scenes) {
+            let label = format!("scene {number}: ");
+            let outcome = self.add_scene(&label, Show { scenes: vec![scene.clone()], ..show.clone() });
+            self.note_failure(&label, outcome);
+        }
+        if let [_, .., SceneSettings::Gallery(GallerySettings { duration: None, .. })] = show.scenes[..]
+            && show.stage.r#loop == Some(true)
+        {
+            self.report.problems.push("the last scene never ends, so the show cannot loop: give it a duration".into());
+        }
+        Ok(())
     }
-    Ok(problems)
+
+    fn add_scene(&mut self, label: &str, alone: Show) -> Result<()> {
+        if let [SceneSettings::Gallery(GallerySettings { photos: Some(folder), .. })] = &alone.scenes[..] {
+            self.add_folder(label, folder)?;
+        }
+        let programme = Programme::load(alone)?;
+        let weak = programme.contrast_reports().filter(|&(_, is_weak)| is_weak);
+        self.report.problems.extend(weak.map(|(words, _)| format!("{label}{words}")));
+        programme.rehearse()
+    }
+
+    fn add_folder(&mut self, label: &str, folder: &Path) -> Result<()> {
+        if self.folders.insert(folder.to_owned()) {
+            let Report { photos, skipped, problems } = album::check(folder)?;
+            self.report.photos.extend(photos);
+            self.report.skipped.extend(skipped);
+            self.report.problems.extend(problems.iter().map(|problem| format!("{label}{problem}")));
+        }
+        Ok(())
+    }
+
+    fn note_failure(&mut self, label: &str, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            let problem = format!("{label}{error:#}");
+            self.first_failure.get_or_insert_with(|| anyhow::anyhow!("{problem}"));
+            self.report.problems.push(problem);
+        }
+    }
 }

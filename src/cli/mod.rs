@@ -6,6 +6,7 @@ mod check;
 mod devices;
 mod flags;
 mod gallery;
+mod init;
 mod measuring;
 mod output;
 mod play;
@@ -36,6 +37,8 @@ enum Command {
     Title(title::Title),
     Gallery(gallery::Gallery),
     Play(play::Play),
+    Init(init::Init),
+    Schema(init::Schema),
     Check(check::Check),
     Bench(bench::Bench),
     Tune(tune::Tune),
@@ -67,6 +70,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Title(command)) => command.run(),
         Some(Command::Gallery(command)) => command.run(),
         Some(Command::Play(command)) => command.run(),
+        Some(Command::Init(command)) => command.run(),
+        Some(Command::Schema(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Tune(command)) => command.run(),

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::album::MissingFolder;
 use crate::encode::{Alpha, Destination, FrameRange};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
@@ -47,19 +46,15 @@ pub struct Manner {
 }
 
 impl Output {
+    /// The time that a window starts at; none if the show goes to a file.
+    pub fn window_start(&self) -> Option<f64> {
+        self.out.is_none().then_some(self.time.unwrap_or(0.0))
+    }
+
     pub fn deliver(self, show: impl Fn() -> Result<Show>, manner: Manner) -> Result<()> {
         let destination =
             self.out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
-        // A show may start at boot, before its drive is mounted.
-        let is_unattended = destination.is_none() && manner.file.is_some() && manner.mode != Mode::Preview;
-        let missing = if is_unattended { MissingFolder::Await } else { MissingFolder::Refuse };
-        let load = || {
-            let programme = Programme::load_with(show()?, missing)?;
-            for (report, is_weak) in programme.contrast_reports() {
-                log::log!(if is_weak { log::Level::Warn } else { log::Level::Info }, "{report}");
-            }
-            Ok(programme)
-        };
+        let load = || Programme::load(show()?).inspect(Programme::log_contrasts);
         let (programme, stop) = (load()?, interruption()?);
         let Manner { file, duration, mode, trace, record } = manner;
         let journal = || Journal::create(trace.as_deref(), record.as_deref());
@@ -81,7 +76,7 @@ impl Output {
 }
 
 /// A flag that Ctrl-C and SIGTERM set, so that the work stops cleanly. A second signal ends the process at once.
-fn interruption() -> Result<Arc<AtomicBool>> {
+pub fn interruption() -> Result<Arc<AtomicBool>> {
     let flag = Arc::new(AtomicBool::new(false));
     let raised = flag.clone();
     ctrlc::set_handler(move || {

@@ -20,13 +20,17 @@ impl Reporting {
         let json = serde_json::to_string_pretty(report)? + "\n";
         let file = self.json.as_ref().filter(|path| path.as_os_str() != "-");
         let printed = if self.json.is_some() && file.is_none() { &json } else { &report.to_string() };
-        match io::stdout().write_all(printed.as_bytes()) {
-            // A reader such as `head` has seen enough.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-            outcome => outcome.context("cannot print the report")?,
-        }
+        print(printed)?;
         file.map_or(Ok(()), |path| {
             std::fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))
         })
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot print the report"),
     }
 }

@@ -112,6 +112,11 @@ impl Engine {
 
     /// Plays another programme from a moment on. If it cannot be drawn, the old one stays.
     pub fn replace(&mut self, mut programme: Programme, moment: Moment) -> Result<()> {
+        if self.is_ready_for(moment) && programme.keeps_gallery_of(&self.programme, moment.scene) {
+            std::mem::swap(&mut self.programme.parts[moment.scene].source, &mut programme.parts[moment.scene].source);
+            (self.paths, self.programme) = (vec![None; programme.parts.len()], programme);
+            return Ok(());
+        }
         let (mut paths, stage) = (vec![None; programme.parts.len()], self.stage.take());
         std::mem::swap(&mut self.programme, &mut programme);
         std::mem::swap(&mut self.paths, &mut paths);

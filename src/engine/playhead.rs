@@ -41,7 +41,11 @@ impl Playhead {
     /// Keeps its place in a programme that has been edited, if that place still exists.
     pub fn fitted_to(&self, programme: &Programme) -> Self {
         let exists = |&scene: &usize| scene < programme.parts.len();
-        let stays = exists(&self.now.scene) && self.now.seconds < programme.parts[self.now.scene].length();
+        let stays = exists(&self.now.scene) && {
+            // A gallery may have been held past its end.
+            let part = &programme.parts[self.now.scene];
+            self.now.seconds < part.length() || !part.source.runs_out()
+        };
         let scene = Some(self.now.scene).filter(exists).unwrap_or(0);
         let now = Moment { scene, seconds: if stays { self.now.seconds } else { 0.0 }, ..self.now };
         Self { now, ordered: self.ordered.filter(exists) }

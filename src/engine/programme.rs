@@ -77,6 +77,26 @@ impl Programme {
         })
     }
 
+    pub fn log_contrasts(&self) {
+        for (report, is_weak) in self.contrast_reports() {
+            log::log!(if is_weak { log::Level::Warn } else { log::Level::Info }, "{report}");
+        }
+    }
+
+    /// Builds every title once, to find now what would otherwise fail when its turn comes.
+    pub fn rehearse(&self) -> Result<()> {
+        self.parts.iter().try_for_each(|part| match &part.source {
+            Source::Title(script) => script.build(self.show.size(), self.show.fps(), &self.show.profile).map(drop),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether a scene is a gallery that an edit has left as it was, and so can play on undisturbed.
+    pub(super) fn keeps_gallery_of(&self, earlier: &Self, scene: usize) -> bool {
+        let [own, earlier] = [self, earlier].map(|it| (it.show.scenes.get(scene), &it.show.stage, &it.show.profile));
+        own == earlier && matches!(own.0, Some(SceneSettings::Gallery(_)))
+    }
+
     /// The stretches of the show that are worth timing. A scene that is the same at all times has none.
     pub fn moving(&self) -> Vec<Range<f64>> {
         let moving = |part: &Part| {

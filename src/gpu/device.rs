@@ -46,6 +46,7 @@ pub struct Gpu {
     pub(super) descriptor_sets: DescriptorSets,
     pub(super) render_passes: RenderPasses,
     objects_created: Cell<u64>,
+    objects_freed: Cell<u64>,
     pub(super) instance: Instance,
 }
 
@@ -87,6 +88,7 @@ impl Gpu {
             descriptor_sets: DescriptorSets::new(&raw)?,
             render_passes: RenderPasses::default(),
             objects_created: Cell::new(0),
+            objects_freed: Cell::new(0),
             adapter,
             raw,
             instance,
@@ -102,6 +104,17 @@ impl Gpu {
     #[cfg(test)]
     pub fn objects_created(&self) -> u64 {
         self.objects_created.get()
+    }
+
+    /// How many of the Vulkan objects made so far have not been freed.
+    pub fn live_objects(&self) -> u64 {
+        self.objects_created.get().saturating_sub(self.objects_freed.get())
+    }
+
+    /// Counts an object that is about to be destroyed.
+    pub(super) fn count_out<T: vk::Handle + Copy>(&self, handle: T) -> T {
+        self.objects_freed.update(|freed| freed + u64::from(!handle.is_null()));
+        handle
     }
 
     /// Counts a new object, and names it for debuggers and validation messages.

@@ -89,7 +89,9 @@ impl Call {
     /// Makes the call, unless a drill has it fail.
     pub(super) fn make<T>(self, call: impl FnOnce() -> VkResult<T>) -> VkResult<T> {
         let mut drills = lock();
-        let is_due = drills.frames_shown >= FRAMES_BETWEEN_DRILLS;
+        // These come only while something is being set up, which no frame interrupts.
+        let is_setup = matches!(self, Self::QuerySurface | Self::CreateSwapchain | Self::Allocate);
+        let is_due = is_setup || drills.frames_shown >= FRAMES_BETWEEN_DRILLS;
         let Some(Drill(_, failure)) = drills.planned.pop_front_if(|drill| is_due && drill.0 == self) else {
             drills.frames_shown = drills.frames_shown.saturating_add((self == Self::Present).into());
             drop(drills);

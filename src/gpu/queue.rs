@@ -112,9 +112,12 @@ impl Slot {
         unsafe {
             let pool = gpu.christen(gpu.raw.create_command_pool(&info, None)?, "frame");
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            let commands = Commands::new(gpu, gpu.christen(gpu.raw.allocate_command_buffers(&info)?[0], "frame"))?;
-            let fence = gpu.christen(gpu.raw.create_fence(&Default::default(), None)?, "frame");
-            Ok(Self { commands, pool, fence, in_flight: None })
+            let around_pool = || {
+                let commands = Commands::new(gpu, gpu.christen(gpu.raw.allocate_command_buffers(&info)?[0], "frame"))?;
+                let fence = gpu.christen(gpu.raw.create_fence(&Default::default(), None)?, "frame");
+                Ok(Self { commands, pool, fence, in_flight: None })
+            };
+            around_pool().inspect_err(|_| gpu.discard(Garbage::CommandPool(pool)))
         }
     }
 

@@ -25,6 +25,6 @@ pub use self::estimate::{DeviceFile, calibrate};
 pub use self::html::Page;
 pub use self::lab::{Lab, Plan};
 pub use self::report::Report;
-pub use self::rig::Rig;
 pub use self::scenes::{Case, SUITE, Sweep};
+pub use self::statistics::Percentiles;
 pub use self::tune::tune;

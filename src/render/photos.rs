@@ -84,7 +84,6 @@ impl Photos {
 
     /// Asks for what a view lacks, and uploads what has arrived.
     pub fn stream(&mut self, commands: &Commands, view: &View) -> Result<()> {
-        self.loader.verdict()?;
         let wants = self.missing(view);
         self.loader.want(&wants);
         let arrived = if self.waits { f64::NEG_INFINITY } else { view.time };

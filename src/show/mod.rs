@@ -5,6 +5,7 @@ mod gallery;
 mod layers;
 mod play;
 mod profile;
+mod schema;
 mod setting;
 #[cfg(test)]
 pub mod tests;
@@ -21,6 +22,7 @@ pub use self::gallery::GallerySettings;
 pub use self::layers::Layers;
 pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
+pub use self::schema::schema;
 use self::setting::settings;
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
 pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
@@ -31,6 +33,9 @@ use crate::look::Path;
 use crate::math::Rotation;
 
 choices!(Path, Rotation);
+
+/// A commented show to start from.
+pub const STARTER: &str = include_str!("../../assets/starter.toml");
 
 settings! {
     /// What all scenes of a show share.
@@ -119,7 +124,7 @@ impl Show {
 
     /// A show file, or the built-in demo. Flags that are not about the stage apply to every scene.
     pub fn read(file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
-        Self::parse(&Self::text_of(file)?, file, flags)
+        Self::parse(&Self::text_of(file)?, file, flags, &[])
     }
 
     /// What a show file says, or the built-in demo.
@@ -127,25 +132,32 @@ impl Show {
         file.map_or_else(|| Ok(include_str!("../../assets/demo.toml").into()), Document::text_of)
     }
 
-    /// A show, as if `file` held this text.
-    pub fn parse(text: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+    /// A show, as if `file` held this text. Each change is for the scene of its index, and beats the flags.
+    pub fn parse(
+        text: &str,
+        file: Option<&FilePath>,
+        flags: &[Assignment],
+        changes: &[(usize, Assignment)],
+    ) -> Result<Self> {
         let document = Document::parse(text, file)?;
         let name = file.unwrap_or("the demo".as_ref()).display();
         ensure!(!document.scenes.is_empty(), "{name} has no scenes: start each with a line [[scene]]");
         let known = || StageSettings::names().chain(PlaySettings::names());
-        if let Some(stray) = document.settings.iter().find(|given| known().all(|name| name != given.name)) {
+        let is_shared = |given: &Assignment| known().any(|name| name == given.name);
+        if let Some(stray) = document.settings.iter().find(|given| !is_shared(given)) {
             return Err(stray.unknown(known()));
         }
         let (mut show, mut for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
         show.play.apply(&Vec::from_iter(for_all.extract_if(.., |given| PlaySettings::has(&given.name))))?;
-        for mut scene in document.scenes {
+        for (index, mut scene) in document.scenes.into_iter().enumerate() {
             let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
             let kind = kind
                 .with_context(|| format!("{name}:{}: the scene needs kind = \"title\" or \"gallery\"", scene.line))?;
-            if let Some(shared) = scene.settings.iter().find(|given| StageSettings::has(&given.name)) {
+            if let Some(shared) = scene.settings.iter().find(|given| is_shared(given)) {
                 return Err(shared.error("all scenes share this setting: put it above the first [[scene]]"));
             }
             scene.settings.extend_from_slice(&for_all);
+            scene.settings.extend(changes.iter().filter(|change| change.0 == index).map(|change| change.1.clone()));
             let settings = SceneSettings::resolve(&kind, &scene.settings)?;
             let is_empty = matches!(&settings, SceneSettings::Title(title) if title.is_empty());
             ensure!(!is_empty, "{name}:{}: the title has nothing to draw: give it text, image or baked", scene.line);

@@ -1,9 +1,12 @@
 //! The settings of a show that a lone title or gallery has no use for.
 
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+
 use strum::{Display, EnumString, VariantNames};
 
 use super::setting::settings;
-use super::value::choices;
+use super::value::{Value, choices};
 
 settings! {
     pub struct PlaySettings {
@@ -11,6 +14,8 @@ settings! {
         transition: Transition = "fade";
         /// How long that takes: half at the end of one scene, and half at the start of the next.
         transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
+        /// A UDP port for orders over OSC from this machine; ADDRESS:PORT lets in all who can reach that address.
+        osc: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
     }
 }
 
@@ -24,3 +29,13 @@ pub enum Transition {
     Cut,
 }
 choices!(Transition);
+
+/// Names are not looked up, so that reading a show never waits for the network.
+impl Value for SocketAddr {
+    const JSON_TYPES: &'static [&'static str] = &["integer", "string"];
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        let address = text.trim().parse().map(|port| Self::from((Ipv4Addr::LOCALHOST, port))).or(text.trim().parse());
+        address.map_err(|_| format!("'{text}' is neither a port such as 9000 nor an address such as 0.0.0.0:9000"))
+    }
+}

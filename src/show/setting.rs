@@ -20,6 +20,11 @@ pub struct Setting<T> {
     pub is_switch: bool,
     /// Whether each use of its flag adds a value.
     pub repeats: bool,
+    /// Whether its value may be a path.
+    pub is_path: bool,
+    /// Whether `auto` and `none` leave it unset.
+    pub(super) is_optional: bool,
+    pub(super) json_types: &'static [&'static str],
     pub(super) assign: fn(&mut T, &Assignment, &Self) -> Result<(), String>,
 }
 
@@ -170,6 +175,9 @@ macro_rules! settings {
                 choices: <$kind as $crate::show::value::Value>::CHOICES,
                 is_switch: <$kind as $crate::show::value::Value>::IS_SWITCH,
                 repeats: <$kind as $crate::show::value::Value>::REPEATS,
+                is_path: <$kind as $crate::show::value::Value>::IS_PATH,
+                is_optional: <$kind as $crate::show::value::Value>::IS_OPTIONAL,
+                json_types: <$kind as $crate::show::value::Value>::JSON_TYPES,
                 assign: |group, assignment, setting| setting.parse(assignment).map(|value| group.$field = value),
             },)*];
         }

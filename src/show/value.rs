@@ -20,6 +20,10 @@ pub trait Value: Sized {
     const CHOICES: &'static [&'static str] = &[];
     const IS_SWITCH: bool = false;
     const REPEATS: bool = false;
+    const IS_OPTIONAL: bool = false;
+    const IS_PATH: bool = false;
+    /// How a file may write it, as a JSON schema names types.
+    const JSON_TYPES: &'static [&'static str] = &["string"];
 
     /// Relative paths start at `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Self, String>;
@@ -46,6 +50,9 @@ impl<V: Value> Value for Option<V> {
     const UNIT: &'static str = V::UNIT;
     const CHOICES: &'static [&'static str] = V::CHOICES;
     const IS_SWITCH: bool = V::IS_SWITCH;
+    const IS_OPTIONAL: bool = true;
+    const IS_PATH: bool = V::IS_PATH;
+    const JSON_TYPES: &'static [&'static str] = V::JSON_TYPES;
 
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         Self::parse_all(&[text.to_owned()], folder)
@@ -63,6 +70,7 @@ impl<V: Value> Value for Option<V> {
 impl Value for bool {
     const UNIT: &'static str = "BOOL";
     const IS_SWITCH: bool = true;
+    const JSON_TYPES: &'static [&'static str] = &["boolean"];
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         text.to_lowercase().parse().map_err(|_| format!("'{text}' is neither true nor false"))
@@ -70,9 +78,10 @@ impl Value for bool {
 }
 
 macro_rules! numbers {
-    ($description:literal: $($kind:ty),*) => {$(
+    ($json_type:literal, $description:literal: $($kind:ty),*) => {$(
         impl Value for $kind {
             const UNIT: &'static str = "N";
+            const JSON_TYPES: &'static [&'static str] = &[$json_type];
 
             fn parse(text: &str, _: &Path) -> Result<Self, String> {
                 let digits = text.trim().replace('_', "");
@@ -89,10 +98,11 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!("a number such as 1.5": f32, f64);
-numbers!("a whole number, 0 or more, without separators": u32, u64, usize);
+numbers!("number", "a number such as 1.5": f32, f64);
+numbers!("integer", "a whole number, 0 or more, without separators": u32, u64, usize);
 
 impl Value for String {
+    const JSON_TYPES: &'static [&'static str] = &["string", "integer"];
     const UNIT: &'static str = "TEXT";
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
@@ -102,6 +112,7 @@ impl Value for String {
 
 /// Texts, from a repeated flag or an array.
 impl Value for Vec<String> {
+    const JSON_TYPES: &'static [&'static str] = &["string", "array"];
     const REPEATS: bool = true;
     const UNIT: &'static str = "TEXT";
 
@@ -116,6 +127,7 @@ impl Value for Vec<String> {
 
 impl Value for PathBuf {
     const UNIT: &'static str = "FILE";
+    const IS_PATH: bool = true;
 
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         if text.is_empty() {
@@ -149,6 +161,7 @@ impl std::fmt::Display for NameOrFile {
 
 impl Value for NameOrFile {
     const UNIT: &'static str = "NAME|FILE";
+    const IS_PATH: bool = true;
 
     fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         let has_extension = Path::new(text)
@@ -161,6 +174,7 @@ impl Value for NameOrFile {
 
 impl Value for FrameRate {
     const UNIT: &'static str = "RATE";
+    const JSON_TYPES: &'static [&'static str] = &["number", "string"];
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         text.parse().map_err(|error| format!("{error:#}"))
@@ -170,6 +184,7 @@ impl Value for FrameRate {
 /// A frame's size.
 impl Value for UVec2 {
     const UNIT: &'static str = "WxH";
+    const JSON_TYPES: &'static [&'static str] = &["string", "array"];
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         let size =
@@ -188,6 +203,7 @@ impl Value for UVec2 {
 
 impl Value for glam::DVec2 {
     const UNIT: &'static str = "X,Y";
+    const JSON_TYPES: &'static [&'static str] = &["string", "array"];
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         let point = pair(text, &[',']).map(Self::from_array).filter(|point| point.is_finite());
@@ -214,6 +230,7 @@ pub struct Gradient(pub Vec<Vec3>);
 
 impl Value for Gradient {
     const UNIT: &'static str = "COLOR,...";
+    const JSON_TYPES: &'static [&'static str] = &["string", "array"];
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         // Commas inside rgb(...) belong to the colour.

@@ -148,3 +148,10 @@ pub fn paragraph(text: &str, size_px: f32, weight: u16, max_width_px: f32) -> Re
     }
     Artwork::from_layout(layout)?.rasterize(size_px)
 }
+
+/// Names the characters that [`paragraph`] would leave out, and the cure; none if it would set them all.
+pub fn missing_glyphs(text: &str) -> Option<String> {
+    // The built-in font has these, which spares most captions being shaped.
+    let missing = (!text.is_ascii()).then(|| Layout::new(text, &Typography::default(), None).ok())??.missing;
+    (!missing.is_empty()).then(|| format!("no font has {}; install one that does", name_characters(&missing)))
+}

@@ -23,7 +23,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-pub use artwork::{Artwork, Traits, paragraph};
+pub use artwork::{Artwork, Traits, missing_glyphs, paragraph};
 pub use ink::{Ink, InkPixel};
 pub use raster::Raster;
 pub use typography::{Align, Typography};

@@ -8,8 +8,8 @@ use super::{Performance, Watch};
 use crate::engine::Programme;
 
 pub trait Attendant {
-    /// Has its turn between frames, twenty times a second, even while the window is hidden.
-    fn attend(&mut self, performance: &mut Performance);
+    /// Has its turn between frames, twenty times a second, even while the window is hidden. An error ends the show.
+    fn attend(&mut self, performance: &mut Performance) -> Result<()>;
 
     /// The next frame has a scene or a device to set up first.
     fn expect_delay(&mut self) {}
@@ -25,11 +25,12 @@ pub struct Follower<'a> {
 }
 
 impl Attendant for Follower<'_> {
-    fn attend(&mut self, performance: &mut Performance) {
+    fn attend(&mut self, performance: &mut Performance) -> Result<()> {
         if self.watch.as_mut().is_some_and(Watch::was_saved)
             && let Err(error) = (self.load)().and_then(|programme| performance.replace(programme))
         {
             log::error!("{error:#}");
         }
+        Ok(())
     }
 }

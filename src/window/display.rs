@@ -54,7 +54,7 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode)
     let chosen =
         named_monitor(event_loop, show).or_else(|error| if mode == Mode::Kiosk { Ok(None) } else { Err(error) })?;
     let mut size = show.stage.rotate.turn(show.size()).as_dvec2();
-    if let Some(monitor) = chosen.clone().or_else(|| default_monitor(event_loop)) {
+    if let Some(monitor) = chosen.clone().or(event_loop.primary_monitor()).or(event_loop.available_monitors().next()) {
         let room = glam::UVec2::from_array(monitor.size().into()).as_dvec2();
         if mode == Mode::Kiosk {
             size = room.max(glam::DVec2::ONE);
@@ -71,22 +71,23 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode)
     event_loop.create_window(attributes).context("cannot open a window")
 }
 
-pub(super) fn default_monitor(event_loop: &ActiveEventLoop) -> Option<MonitorHandle> {
-    event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
-}
-
 /// The monitor that the show asks for, if it does.
 pub(super) fn named_monitor(event_loop: &ActiveEventLoop, show: &Show) -> Result<Option<MonitorHandle>> {
-    show.stage.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()
+    let Some(wanted) = &show.stage.monitor else { return Ok(None) };
+    let names: Vec<_> = event_loop.available_monitors().map(|monitor| name_of(&monitor)).collect();
+    place_among(&names, wanted).map(|place| event_loop.available_monitors().nth(place))
 }
 
-fn find_monitor(event_loop: &ActiveEventLoop, wanted: &str) -> Result<MonitorHandle> {
-    let numbered = || event_loop.available_monitors().enumerate();
-    let is_wanted = |index, monitor: &_| wanted.parse() == Ok(index) || name_of(monitor).eq_ignore_ascii_case(wanted);
-    numbered().find_map(|(index, monitor)| is_wanted(index, &monitor).then_some(monitor)).with_context(|| {
-        let known: Vec<_> = numbered().map(|(index, monitor)| format!("{index} ({})", name_of(&monitor))).collect();
-        format!("no monitor is called '{wanted}': choose from {}", known.join(", "))
-    })
+/// Which monitor an index or a name means.
+pub(super) fn place_among(names: &[String], wanted: &str) -> Result<usize> {
+    let numbered = || names.iter().enumerate();
+    numbered().position(|(index, name)| wanted.parse() == Ok(index) || name.eq_ignore_ascii_case(wanted)).with_context(
+        || {
+            let known: Vec<_> = numbered().map(|(index, name)| format!("{index} ({name})")).collect();
+            let cure = if known.is_empty() { "none is on".into() } else { format!("choose from {}", known.join(", ")) };
+            format!("no monitor is called '{wanted}': {cure}")
+        },
+    )
 }
 
 fn name_of(monitor: &MonitorHandle) -> String {

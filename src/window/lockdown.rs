@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{KeyCode, ModifiersState};
@@ -18,8 +19,8 @@ pub struct Lockdown {
     window: Arc<Window>,
     x11: Option<Server>,
     modifiers: ModifiersState,
-    /// Whether the monitor's absence has been reported.
-    misses_monitor: bool,
+    /// Whether a lasting fault, such as a missing monitor, has been reported.
+    has_complained: bool,
     next_round: Instant,
 }
 
@@ -29,7 +30,7 @@ impl Lockdown {
         // On a thread, since a desktop that is still starting can take long to answer.
         std::thread::spawn(ask_desktop_to_stay_awake);
         let (x11, modifiers) = (Server::of(&window), ModifiersState::empty());
-        Self { window, x11, modifiers, misses_monitor: false, next_round: Instant::now() }
+        Self { window, x11, modifiers, has_complained: false, next_round: Instant::now() }
     }
 
     /// Ctrl+Alt+Q is the only way out.
@@ -52,25 +53,40 @@ impl Lockdown {
             return;
         }
         self.next_round = Instant::now() + ENFORCE_INTERVAL;
-        let named = display::named_monitor(event_loop, show);
-        if !std::mem::replace(&mut self.misses_monitor, named.is_err())
-            && let Err(error) = &named
+        if self.window.is_minimized() == Some(true) {
+            self.window.set_minimized(false);
+        }
+        let outcome = match &mut self.x11 {
+            Some(server) => enforce_on_x11(server, &self.window, show),
+            None => enforce_elsewhere(event_loop, &self.window, show),
+        };
+        if !std::mem::replace(&mut self.has_complained, outcome.is_err())
+            && let Err(error) = outcome
         {
-            log::warn!("{error:#}; the show plays elsewhere until it is connected");
-        }
-        let window = &self.window;
-        if window.is_minimized() == Some(true) {
-            window.set_minimized(false);
-        }
-        let named = named.ok().flatten();
-        if window.fullscreen().is_none() || (named.is_some() && window.current_monitor() != named) {
-            window.set_fullscreen(Some(Fullscreen::Borderless(named.clone())));
-        }
-        if let Some(x11) = &self.x11 {
-            let monitor = named.or_else(|| display::default_monitor(event_loop));
-            x11.keep_up(window, monitor).unwrap_or_else(|error| log::debug!("the X server did not answer: {error}"));
+            log::warn!("{error:#}; the show goes on where it can");
         }
     }
+}
+
+/// While the named monitor is missing, this fills another and fails.
+fn enforce_on_x11(server: &mut Server, window: &Window, show: &Show) -> Result<()> {
+    server.stay_awake()?;
+    let outputs = server.outputs()?;
+    let names: Vec<_> = outputs.iter().map(|output| output.name.clone()).collect();
+    let named = show.stage.monitor.as_deref().map(|wanted| display::place_among(&names, wanted)).transpose();
+    let primary = || outputs.iter().position(|output| output.is_primary);
+    let chosen = named.as_ref().ok().and_then(|&named| named).or_else(primary).unwrap_or(0);
+    outputs.get(chosen).map_or(Ok(()), |output| server.fill(window, output))?;
+    named.map(drop)
+}
+
+fn enforce_elsewhere(event_loop: &ActiveEventLoop, window: &Window, show: &Show) -> Result<()> {
+    let named = display::named_monitor(event_loop, show);
+    let monitor = named.as_ref().ok().cloned().flatten();
+    if window.fullscreen().is_none() || (monitor.is_some() && window.current_monitor() != monitor) {
+        window.set_fullscreen(Some(Fullscreen::Borderless(monitor)));
+    }
+    named.map(drop)
 }
 
 /// By its letter or by its place, for layouts that have no Q.

@@ -20,6 +20,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Performance {
     pub engine: Engine,
+    pub played_seconds: f64,
     pub(super) clock: Clock,
     /// None from a loss until it has been made anew.
     swapchain: Option<Swapchain>,
@@ -66,11 +67,23 @@ impl Performance {
             engine.advance_to(clock.moment(engine.programme()))?;
         }
         engine.journal = (playback.journal)()?;
-        Ok(Self { engine, clock, swapchain: None, setback: None, skips_broken_scenes, window })
+        Ok(Self { engine, played_seconds: 0.0, clock, swapchain: None, setback: None, skips_broken_scenes, window })
     }
 
     pub fn now(&self) -> Moment {
         self.clock.moment(self.engine.programme())
+    }
+
+    /// The index of the scene that is playing, or that it has been told to go to.
+    pub fn heading(&self) -> usize {
+        if let Clock::Live(playhead) = &self.clock { playhead.heading() } else { self.now().scene }
+    }
+
+    /// Has a live show change to the scene of this index.
+    pub fn go_to(&mut self, scene: usize) {
+        if let Clock::Live(playhead) = &mut self.clock {
+            playhead.go_to(scene);
+        }
     }
 
     /// Plays another programme from the same place on. If it cannot be drawn, the old one stays.
@@ -89,6 +102,7 @@ impl Performance {
 
     /// Lets time pass. Returns false once the show is over.
     pub(super) fn run(&mut self, seconds: f64) -> bool {
+        self.played_seconds += seconds;
         match &mut self.clock {
             Clock::Preview(preview) => preview.run(seconds) || self.engine.programme().show.stage.r#loop != Some(false),
             Clock::Live(playhead) => playhead.run(seconds, self.engine.programme(), self.engine.is_in_use()),

@@ -84,7 +84,7 @@ impl<'a> Player<'a> {
         }
         if now >= self.next_poll {
             self.next_poll = now + POLL_INTERVAL;
-            self.poll(event_loop);
+            self.poll(event_loop)?;
         }
         let mut is_idle = self.is_hidden || size_of_window(&self.window).min_element() == 0;
         if let Clock::Preview(preview) = &mut self.performance.clock {
@@ -103,7 +103,7 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    fn poll(&mut self, event_loop: &ActiveEventLoop) {
+    fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         #[cfg(feature = "live-shaders")]
         if self.performance.engine.gpu().reload_shaders() {
             self.window.request_redraw();
@@ -111,7 +111,7 @@ impl<'a> Player<'a> {
         if let Some(lockdown) = &mut self.lockdown {
             lockdown.enforce(event_loop, &self.performance.engine.programme().show);
         }
-        self.playback.attendant.attend(&mut self.performance);
+        self.playback.attendant.attend(&mut self.performance)
     }
 
     fn press(&mut self, event_loop: &ActiveEventLoop, typed: &KeyEvent) {

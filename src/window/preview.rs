@@ -101,7 +101,9 @@ impl Preview {
     }
 
     fn shows_timeline(&self) -> bool {
-        self.scrubbing || self.pointer.is_some_and(|pointer| pointer.y > 1.0 - TIMELINE_ZONE)
+        // A window that gains the focus is told where the pointer is, even if that is outside it.
+        let is_near = |at: Vec2| (0.0..=1.0).contains(&at.x) && (1.0 - TIMELINE_ZONE..=1.0).contains(&at.y);
+        self.scrubbing || self.pointer.is_some_and(is_near)
     }
 
     /// The track, and the part of it that has been played.

@@ -7,9 +7,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::quarantine::{QUARANTINE, Quarantine};
 use super::{Caption, Library};
 use crate::picture::Picture;
 use worker::{Version, Worker};
@@ -97,11 +94,6 @@ impl Loader {
     pub fn remembered(&self) -> usize {
         let State { queue, retries, started, answered, .. } = &*self.shared.lock();
         queue.len() + retries.len() + started.len() + answered.len()
-    }
-
-    /// Fails once a decode has hung, in a process that has a quarantine.
-    pub fn verdict(&self) -> Result<()> {
-        QUARANTINE.get().map_or(Ok(()), Quarantine::verdict)
     }
 
     /// The next result, if one is ready. It may be one that is no longer wanted.

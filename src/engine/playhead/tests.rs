@@ -11,7 +11,7 @@ struct Played(Programme, Playhead);
 
 impl Played {
     fn new(parts: &[&str]) -> Self {
-        let programme = Programme::load(Show::parse(&parts.concat(), None, &[]).unwrap()).unwrap();
+        let programme = Programme::load(Show::parse(&parts.concat(), None, &[], &[]).unwrap()).unwrap();
         let playhead = Playhead::at(&programme, 0.0);
         Self(programme, playhead)
     }

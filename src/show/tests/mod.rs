@@ -32,6 +32,7 @@ fn every_default_parses_and_is_in_its_own_range() {
     check::<TitleSettings>();
     check::<GallerySettings>();
     check::<StageSettings>();
+    check::<PlaySettings>();
     check::<Profile>();
 }
 

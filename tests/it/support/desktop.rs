@@ -6,11 +6,11 @@ use std::process::{Child, Command, Stdio};
 use super::{Picture, Run, wait_for, wait_until};
 
 /// A child that is killed on drop.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Process {
     #[track_caller]
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         Self(command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; run scripts/test")))
     }
 }
@@ -31,18 +31,32 @@ pub struct Desktop {
 impl Desktop {
     /// With one screen of 1280x800.
     pub fn start() -> Self {
-        let options = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' ');
+        Self::bare("1280x800").managed()
+    }
+
+    /// With no window manager, on one screen of this size.
+    pub fn bare(size: &str) -> Self {
+        let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x24");
         let mut server =
-            Process::start(Command::new("Xvfb").args(options).stdout(Stdio::piped()).stderr(Stdio::null()));
+            Process::start(Command::new("Xvfb").args(options.split(' ')).stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb died").unwrap();
-        let mut desktop = Self { display: format!(":{number}"), processes: vec![server] };
+        Self { display: format!(":{number}"), processes: vec![server] }
+    }
+
+    /// Adds a window manager.
+    pub fn managed(mut self) -> Self {
         // A window that opens before the manager is ready is never given the keyboard.
-        let mut manager = desktop.tool("openbox", "--sm-disable --startup echo");
+        let mut manager = self.tool("openbox", "--sm-disable --startup echo");
         let mut manager = Process::start(manager.stdout(Stdio::piped()).stderr(Stdio::null()));
         BufReader::new(manager.0.stdout.as_mut().unwrap()).lines().next().expect("openbox died").unwrap();
-        desktop.processes.insert(0, manager);
-        desktop.xdotool("mousemove 0 0");
-        desktop
+        self.processes.insert(0, manager);
+        self.xdotool("mousemove 0 0");
+        self
+    }
+
+    /// All of the screen, as it is now.
+    pub fn screen(&self) -> Picture {
+        Picture::decode(&self.tool("import", "-silent -window root -quality 10 png24:-").output().unwrap().stdout)
     }
 
     /// Starts the program, and waits until its window has the keyboard.
@@ -65,7 +79,7 @@ impl Desktop {
         self.tool("xdotool", commands).succeeds().out.trim().to_owned()
     }
 
-    fn tool(&self, program: &str, arguments: &str) -> Command {
+    pub fn tool(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).env("DISPLAY", &self.display);
         command
@@ -110,6 +124,12 @@ impl Window<'_> {
             assert!(shot.status.success(), "the window has gone: {}", self.notes());
             test(&Picture::decode(&shot.stdout))
         });
+    }
+
+    /// The processor time that the program has used, in hundredths of a second.
+    pub fn busy_ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
     }
 
     /// What the program has written to standard error so far.

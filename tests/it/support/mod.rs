@@ -2,6 +2,7 @@
 
 mod desktop;
 mod picture;
+mod weston;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -12,8 +13,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::desktop::Desktop;
+pub use self::desktop::{Desktop, Process};
 pub use self::picture::Picture;
+pub use self::weston::Weston;
 
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -56,6 +58,9 @@ impl Sandbox {
         let mut command = self.tool(env!("CARGO_BIN_EXE_emberfield"), arguments);
         // Shared between tests, so that the driver compiles each shader once.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command.env("XDG_STATE_HOME", self.path("state"));
+        // A kiosk would ask the real desktop to stay awake.
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("bus").display()));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "EMBERFIELD_LOG", "EMBERFIELD_FFMPEG"] {
             command.env_remove(variable);
         }

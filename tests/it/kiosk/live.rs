@@ -1,0 +1,70 @@
+//! A show that changes while it plays, and visitors who hold it up.
+
+use super::*;
+use crate::gallery::with_photos;
+
+#[test]
+fn a_save_is_applied_and_a_broken_one_leaves_the_last_good_show_even_after_a_restart() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
+    save(&sandbox, &["[[scene"]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    kiosk.logs("show.toml:5");
+    save(&sandbox, &[&title(RED)]);
+    fills(&desktop, RED);
+    save(&sandbox, &[&title(GREEN)]);
+    fills(&desktop, GREEN);
+    let says = |kiosk: &Kiosk, words: &str| {
+        kiosk.vitals_where(words, |vitals| vitals["show_error"].as_str().is_some_and(|error| error.contains(words)));
+        assert!(desktop.screen().count(GREEN) > 0);
+    };
+    // The last two would fail only in the second scene, and at the next start.
+    for (broken, words) in [
+        (title(RED) + "colr = 'red'", "did you mean color?"),
+        (title(RED) + &title(RED) + "font-size = 4\nsample-step = 100", "no grain falls on the ink"),
+        (format!("device = 'abacus'\n{}", title(RED)), "no device matches 'abacus'"),
+    ] {
+        save(&sandbox, &[&broken]);
+        says(&kiosk, words);
+    }
+    kiosk.stop();
+
+    fs::remove_file(sandbox.path("show.toml")).unwrap();
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    kiosk.plays();
+    says(&kiosk, "cannot read show.toml");
+    save(&sandbox, &[&title(RED)]);
+    fills(&desktop, RED);
+    kiosk.vitals_where("no error", |vitals| vitals["show_error"].is_null());
+    kiosk.stop();
+}
+
+#[test]
+fn a_missing_folder_is_waited_for() {
+    let (sandbox, desktop) = (with_photos(2), Desktop::bare(SCREEN));
+    sandbox.write("photos/notes.jpg", "no photo");
+    fs::rename(sandbox.path("photos"), sandbox.path("unmounted")).unwrap();
+    save(&sandbox, &[GALLERY]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    kiosk.logs("cannot open the photo folder");
+    kiosk.plays();
+    fs::rename(sandbox.path("unmounted"), sandbox.path("photos")).unwrap();
+    kiosk.vitals_where("the broken photo", |vitals| vitals["skipped"][0]["file"] == "notes.jpg");
+    assert_eq!(kiosk.status()["restarts"], 0);
+    kiosk.stop();
+}
+
+#[test]
+fn a_visitor_holds_the_scene_but_a_touch_that_never_ends_does_not() {
+    let (sandbox, desktop) = (with_photos(2), Desktop::bare(SCREEN));
+    save(&sandbox, &[GALLERY, "duration = 3\nquiet = 2\n", &title(RED)]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    desktop.xdotool("mousemove 100 100");
+    wait_until("the gallery to outstay its time", || {
+        desktop.xdotool("mouseup 1 mousedown 1 mousemove 150 100 sleep 0.1 mousemove 100 100");
+        let vitals = kiosk.status()["renderer"].take();
+        assert_ne!(vitals["scene"], 2);
+        vitals["scene_seconds"].as_f64() > Some(4.0) && vitals["in_use"] == true
+    });
+    fills(&desktop, RED);
+    kiosk.stop();
+}

@@ -1,0 +1,87 @@
+//! Days of a show on a fast clock, with visitors, changing photos and saves. All that it uses must level off.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use image::{Rgb, RgbImage};
+
+use super::*;
+
+const DAY_SECONDS: f64 = 86_400.0;
+const PHOTOS: u32 = 12;
+/// Each with the growth that is put down to chance: a share, and an amount.
+const GAUGES: [(&str, f64, f64); 6] = [
+    ("memory_bytes", 0.15, 0.0),
+    // Three open photos.
+    ("device_memory_bytes", 0.0, 14e6),
+    ("vulkan_objects", 0.0, 30.0),
+    ("open_files", 0.0, 3.0),
+    ("cache_files", 0.0, 6.0),
+    ("state_files", 0.0, 3.0),
+];
+
+#[test]
+fn six_hours_level_off() {
+    soak(0.25, 1200);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn thirty_days_level_off() {
+    soak(30.0, 7200);
+}
+
+fn soak(days: f64, speed: u32) {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare("160x96"));
+    // In seconds of the show: a title lasts a quarter of a real second, and a gallery one or more.
+    let (title, gallery) = (speed / 4, speed);
+    let save_show = |text: u32| {
+        let title = format!("[[scene]]\nkind = 'title'\ntext = '{}'\nduration = {title}\n", text % 10);
+        save(&sandbox, &[&title, GALLERY, &format!("duration = {gallery}\nquiet = {}\n", speed / 4)]);
+    };
+    let photo = |number: u32| sandbox.path(&format!("photos/{number}.png"));
+    let add_photo = |number| RgbImage::from_pixel(64, 48, Rgb([number as u8, 90, 200])).save(photo(number)).unwrap();
+    fs::create_dir(sandbox.path("photos")).unwrap();
+    (0..PHOTOS).for_each(add_photo);
+    save_show(0);
+    let mut command = Kiosk::command(&sandbox, &format!("--fps 30 --drill-speed {speed}"));
+    command.env("DISPLAY", &desktop.display).env("XDG_CACHE_HOME", sandbox.path("cache"));
+    let kiosk = Kiosk::spawn(&sandbox, command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")));
+    kiosk.plays();
+
+    let count = |folder: &str| fs::read_dir(sandbox.path(folder)).map_or(0, Iterator::count);
+    let (mut samples, mut random) = (Vec::<Value>::new(), fastrand::Rng::with_seed(1));
+    for round in 0.. {
+        let status = kiosk.status();
+        assert_eq!(status["restarts"], 0);
+        let mut sample = status["renderer"].clone();
+        if sample["played_seconds"].as_f64().unwrap() >= days * DAY_SECONDS {
+            break;
+        }
+        sample["cache_files"] = count("cache/emberfield/thumbnails").into();
+        sample["state_files"] = (count("state/emberfield") + count("state/emberfield/decoding")).into();
+        samples.push(sample);
+        if round % 4 == 0 {
+            let (x, y) = (random.u32(20..140), random.u32(20..80));
+            desktop.xdotool(&format!("mousemove 80 50 mousedown 1 mousemove {x} {y} mouseup 1 key Tab Return"));
+            fs::remove_file(photo(round / 4)).unwrap();
+            add_photo(round / 4 + PHOTOS);
+        }
+        if round % 16 == 0 {
+            save_show(round / 16);
+        }
+        sleep(Duration::from_millis(300));
+    }
+
+    let last = samples.last().unwrap();
+    println!("{days} days in {} frames; {} bytes of log", last["frames"], kiosk.log().len());
+    for (gauge, share, amount) in GAUGES {
+        let peak = |part: &[Value]| part.iter().map(|sample| sample[gauge].as_f64().unwrap()).fold(0.0, f64::max);
+        let peaks: Vec<_> = samples.chunks(samples.len().div_ceil(4)).map(peak).collect();
+        println!("{gauge}, most in each quarter: {peaks:?}");
+        let first_half = peaks[0].max(peaks[1]);
+        assert!(first_half > 0.0 && peaks[3] <= first_half * (1.0 + share) + amount, "{gauge} grows");
+    }
+    assert!(samples.iter().any(|sample| sample["in_use"] == true) && kiosk.log().contains("playing the saved show"));
+    kiosk.stop();
+}
