@@ -2,12 +2,14 @@
 //!
 //! `cargo bench --bench export`, on Linux. A script stands in for ffmpeg to take the two stages apart.
 
+mod support;
+
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use support::{Cost, run};
 
 const TITLE: &str = "title EMBER --size 1280x720 --fps 30";
 const OUTPUTS: [&str; 3] = ["x.mp4", "x.mov --background transparent", "x.webm --background transparent"];
@@ -24,12 +26,6 @@ cat >"$FRAMES"
 for output; do :; done
 echo >"${output#file:}"
 "#;
-
-struct Cost {
-    seconds: f64,
-    /// Resident at the peak, without its children.
-    megabytes: f64,
-}
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
@@ -74,22 +70,4 @@ fn encode_alone(folder: &Path) -> Result<Cost> {
     let arguments = fs::read_to_string(folder.join("arguments"))?;
     let options = arguments.lines().filter(|argument| !argument.starts_with("file:"));
     run(Command::new("ffmpeg").args(options).arg("alone").stdin(File::open(folder.join("frames"))?), folder)
-}
-
-fn run(command: &mut Command, folder: &Path) -> Result<Cost> {
-    let start = Instant::now();
-    let mut child =
-        command.current_dir(folder).stdout(Stdio::null()).spawn().with_context(|| format!("{command:?}"))?;
-    let mut megabytes = 0.0;
-    loop {
-        if let Some(status) = child.try_wait()? {
-            ensure!(status.success(), "{command:?} failed");
-            return Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes });
-        }
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-        let peak =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
-        megabytes = peak.map_or(megabytes, |kibibytes: f64| kibibytes * 1024.0 / 1e6);
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }

@@ -3,14 +3,17 @@
 //! `cargo bench --bench interfaces [GROUP]...`, on Linux. Each figure is one run, after one that warms the caches
 //! unless the row says "cold".
 
+mod support;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use emberfield::{Renderer, Scene};
 use serde_json::{Value, json};
+use support::Cost;
 
 const PRESETS: [&str; 7] = ["drift", "dots", "burst", "smoke", "embers", "sand", "neon"];
 const FORMATS: [&str; 5] = ["%04d.png", "x.mp4", "x.mov", "x.webm", "x.gif"];
@@ -96,7 +99,10 @@ fn formats(desk: &Desk) -> Result<()> {
         print!("{preset:8}");
         for name in FORMATS {
             let title = ["title", "NORTHERN", "--preset", preset, "--size", "1280x720", "--fps", "50"];
-            print!("{:10.0}", desk.run(&[&title[..], &["--range", "75..100", "--out", name]].concat())?.0 * 1e3 / 25.0);
+            print!(
+                "{:10.0}",
+                desk.run(&[&title[..], &["--range", "75..100", "--out", name]].concat())?.seconds * 1e3 / 25.0
+            );
         }
         println!();
     }
@@ -115,7 +121,7 @@ fn photos(desk: &Desk) -> Result<()> {
             .try_for_each(|index| fs::hard_link(desk.0.join(original), desk.0.join(format!("{count}/{index}.jpg"))))?;
         desk.run(&["gallery", "--open", "cat", "--out", "x.png"])?;
         for state in ["cold", "warm"] {
-            let (seconds, megabytes, _) = desk.run(&["gallery", &folder, "--open", "7.jpg", "--out", "x.png"])?;
+            let Cost { seconds, megabytes } = desk.run(&["gallery", &folder, "--open", "7.jpg", "--out", "x.png"])?;
             println!("{:36}{seconds:8.2} s {megabytes:6.0} MB", format!("open 1 of {count} x {original}, {state}"));
         }
         if is_checked {
@@ -168,7 +174,7 @@ fn library(_: &Desk) -> Result<()> {
 }
 
 fn tune(desk: &Desk) -> Result<()> {
-    let (seconds, megabytes, _) =
+    let Cost { seconds, megabytes } =
         desk.run(&["tune", "title", "--size", "1280x720", "--budget-ms", "6", "--out", "tuned.toml"])?;
     println!("{:36}{seconds:8.2} s {megabytes:6.0} MB", "a title at 720p");
     Ok(())
@@ -188,38 +194,23 @@ struct Desk(PathBuf);
 impl Desk {
     fn time(&self, name: &str, arguments: &[&str]) -> Result<()> {
         self.run(arguments)?;
-        let (seconds, megabytes, _) = self.run(arguments)?;
+        let Cost { seconds, megabytes } = self.run(arguments)?;
         println!("{name:36}{seconds:8.2} s {megabytes:6.0} MB");
         Ok(())
     }
 
     fn frames(&self, name: &str, arguments: &[&str]) -> Result<()> {
-        let arguments = [&["bench", "--json", "-"], arguments].concat();
+        let arguments = [&["bench", "--json", "report.json"], arguments].concat();
         self.run(&arguments)?;
-        let report: Value = serde_json::from_slice(&self.run(&arguments)?.2)?;
+        self.run(&arguments)?;
+        let report: Value = serde_json::from_slice(&fs::read(self.0.join("report.json"))?)?;
         let ms = |percentile| report["runs"][0]["frame_ms"][percentile].as_f64().context("the report has no times");
         println!("{name:36}{:8.1} ms, worst {:.1}", ms("p50")?, ms("p99")?);
         Ok(())
     }
 
-    /// Its seconds, its peak resident megabytes, and what it printed.
-    fn run(&self, arguments: &[&str]) -> Result<(f64, f64, Vec<u8>)> {
+    fn run(&self, arguments: &[&str]) -> Result<Cost> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_emberfield"));
-        command.args(arguments).current_dir(&self.0).env("EMBERFIELD_LOG", "error").env("XDG_CACHE_HOME", &self.0);
-        let printed = self.0.join("printed");
-        let start = Instant::now();
-        let mut child = command.stdin(Stdio::null()).stdout(fs::File::create(&printed)?).spawn()?;
-        let mut megabytes = 0.0;
-        loop {
-            if let Some(status) = child.try_wait()? {
-                ensure!(status.success(), "{command:?} failed");
-                return Ok((start.elapsed().as_secs_f64(), megabytes, fs::read(printed)?));
-            }
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-            let peak =
-                status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
-            megabytes = peak.map_or(megabytes, |kibibytes: f64| kibibytes * 1024.0 / 1e6);
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        support::run(command.args(arguments).env("EMBERFIELD_LOG", "error").env("XDG_CACHE_HOME", &self.0), &self.0)
     }
 }

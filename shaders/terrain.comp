@@ -6,9 +6,10 @@ layout(binding = 2) readonly buffer Terrain { Cell terrain[]; };
 layout(binding = 3) uniform Uniforms { Ground ground; };
 layout(binding = 4) uniform List { Sowings sowings; };
 
-const vec3 RED = vec3(0.68, 0.2, 0.18);
-const vec3 ORANGE = vec3(0.86, 0.43, 0.22);
-const vec3 CREAM = vec3(0.96, 0.86, 0.62);
+// In whole bytes, which is how the raster path holds them.
+const vec3 RED = vec3(173, 51, 46) / 255.0;
+const vec3 ORANGE = vec3(219, 110, 56) / 255.0;
+const vec3 CREAM = vec3(245, 219, 158) / 255.0;
 const float LARGEST_GRAIN = 32.0; // design pixels
 const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
 

@@ -28,8 +28,13 @@ pub struct StoredLayers {
 impl Layers {
     /// A baked file's look stands in for the default preset, and `given` adds to its choices.
     pub fn of(given: &[Assignment]) -> Result<Self> {
-        let TitleSettings { preset, baked, .. } = TitleSettings::with(given)?;
-        let Some(path) = baked else { return Ok(Self { look: preset.assignments()?, chosen: given.to_vec() }) };
+        let TitleSettings { preset, baked, image, recolor, .. } = TitleSettings::with(given)?;
+        let Some(path) = baked else {
+            // A logo's grains keep its colours under any preset, unless others are asked for.
+            let mut look = preset.assignments()?;
+            look.retain(|setting| setting.name != "life-color" || image.is_none() || recolor);
+            return Ok(Self { look, chosen: given.to_vec() });
+        };
         if let Some(fixed) = given.iter().find(|given| INK.contains(&&*given.name)) {
             return Err(fixed.error(format!("this is fixed in {}: to change it, bake the title again", path.display())));
         }

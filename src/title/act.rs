@@ -147,7 +147,7 @@ impl Direction<'_> {
             twinkle: settings.twinkle,
             opacity: settings.opacity,
             shade: settings.shade,
-            defocus: settings.defocus * self.sizes.y / settings.grain_max,
+            defocus: settings.defocus * (self.sizes.y / settings.grain_max).min(1.0),
             curves: over_life(|t| {
                 let (size, alpha) = (remaining(settings.size_curve, t), remaining(settings.alpha_curve, t));
                 Vec4::new(settings.position_curve.at(t), size, alpha, 1.0)

@@ -29,7 +29,7 @@ fn added_light_agrees_pixel_by_pixel() {
     let [raster, compute] = both(dots("blend=add color=red,blue opacity=0.5"), 1.6);
     assert!(raster.difference(&compute) <= 2.0, "title: {}", raster.difference(&compute));
     let [raster, compute] = both(|path| gallery(&format!("zoom=0.5 fps=10 {path}")), 0.5);
-    assert!(raster.difference(&compute) <= 4.0, "terrain: {}", raster.difference(&compute));
+    assert!(raster.difference(&compute) <= 3.0, "terrain: {}", raster.difference(&compute));
 }
 
 #[test]

@@ -82,3 +82,10 @@ fn values_are_read_as_people_write_them() {
     assert_eq!(StageSettings::with(&flags("size=64×36")).unwrap().size, Some(UVec2::new(64, 36)));
     assert_eq!(title("text=none").text, "none");
 }
+
+#[test]
+fn a_logo_keeps_its_colours_under_any_preset_unless_others_are_asked_for() {
+    assert_eq!(title("image=logo.svg preset=burst").life_color, None);
+    assert_eq!(title("image=logo.svg preset=burst recolor=true").life_color, title("preset=burst").life_color);
+    assert_eq!(title("image=logo.svg preset=burst life-color=red").life_color.unwrap().0, [Vec3::X]);
+}
