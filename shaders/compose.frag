@@ -36,10 +36,17 @@ float swing_at(vec2 pixel) {
     return float((square.x ^ square.y) & 1);
 }
 
+vec4 heat(float layers) {
+    uint digit = 4u * uint(max(findMSB(int(layers + 0.5)), 0));
+    vec3 colour = vec3(uvec3(OVERDRAW_REDS, OVERDRAW_GREENS, OVERDRAW_BLUES) >> digit & 15u) / 15.0;
+    return vec4(colour, 1.0) * step(0.5, layers);
+}
+
 void main() {
     vec2 pixel = gl_FragCoord.xy;
     float rounding = (dither(pixel) - 0.5) / 255.0;
     vec4 ink = layer_at(pixel);
+    ink = has(OVERDRAW) ? heat(ink.a * MOST_OVERDRAW) : ink;
     if (has(GLOWING)) {
         vec4 halo = textureLod(glow, pixel * compose.pixel_to_uv, 0.0);
         halo *= compose.glow + compose.bloom * halo.a;

@@ -30,7 +30,7 @@ vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, ou
     return carried;
 }
 
-Sprite simulate(uint index) {
+Sprite grain(uint index) {
     Particle particle = particles[index];
     vec2 birth_and_rank = unpackUnorm2x16(particle.birth_and_rank);
     float birth = across(motion.births, birth_and_rank.x);
@@ -97,4 +97,19 @@ Sprite simulate(uint index) {
     }
     return Sprite(position * batch.scale, streak * batch.scale, diameter * batch.scale,
                   colour.a * curves.z * motion.opacity, colour.rgb);
+}
+
+// Thinning takes each run's grains in an order of its own, so that a lower quality draws a subset of a higher one.
+Sprite simulate(uint index) {
+    if (!has(THINNED)) {
+        return grain(index);
+    }
+    uint drawn = uint(ceil(motion.kept)), run = index / drawn, place = index - run * drawn;
+    index = run * THINNING_RUN + (7u * place + hash(run)) % THINNING_RUN;
+    if (index >= particles.length()) {
+        return HIDDEN;
+    }
+    Sprite sprite = grain(index);
+    sprite.diameter *= sqrt(float(THINNING_RUN) / motion.kept * min(motion.kept - float(place), 1.0));
+    return sprite;
 }

@@ -148,9 +148,7 @@ impl Wave {
         let swirled =
             [shortest, longest, age.max(shortest)].map(|life| life * reached(life)).into_iter().fold(0.0, f32::max);
         let streak = if motion.shutter > 0.0 { layout::LONGEST_STREAK } else { 0.0 };
-        let margin = overshoot
-            + motion.swirl_speed * swirled
-            + (motion.sizes.max_element() + 1.2 * motion.defocus + streak) / 2.0;
+        let margin = overshoot + motion.swirl_speed * swirled + (motion.widest_grain() + streak) / 2.0;
         way.including(way.min + fall).including(way.max + fall).grown(margin)
     }
 }
@@ -158,6 +156,10 @@ impl Wave {
 impl Motion {
     pub fn origin_rect(&self) -> Rect {
         Rect { min: Vec2::from_slice(&self.origins), max: Vec2::from_slice(&self.origins[2..]) }
+    }
+
+    pub fn widest_grain(&self) -> f32 {
+        self.sizes.max_element() + 1.2 * self.defocus
     }
 
     /// Grains that never move or change, with origins inside `origins`; a base to build on.

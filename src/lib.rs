@@ -15,6 +15,7 @@ mod input;
 mod layout;
 mod look;
 mod math;
+mod quality;
 
 mod album;
 mod baked;
@@ -33,6 +34,7 @@ mod engine;
 
 mod export;
 mod measure;
+mod panel;
 mod window;
 
 mod api;

@@ -30,6 +30,18 @@ pub struct Look {
     pub afterimage: Afterimage,
     pub glow: f32,
     pub backdrop: Backdrop,
+    /// Whether grains are counted in place of being drawn.
+    pub is_overdraw: bool,
+}
+
+impl Look {
+    /// The same grains as a heat map of how many are shaded on each pixel.
+    pub fn as_overdraw(self) -> Self {
+        let backdrop = Backdrop::plain(Vec4::W);
+        // A tint stays, since the compute path then shades four pixels at a time.
+        let tint = self.tint.map(|_| Vec3::ONE);
+        Self { blending: Blending::Add, tint, trailed: false, glow: 0.0, backdrop, is_overdraw: true, ..self }
+    }
 }
 
 /// How much of a trail is left after a sixtieth of a second.

@@ -22,6 +22,15 @@ const uint CHECKERED = 32768u;
 const uint LIFTED = 65536u; // the contrast guard may adapt the ink
 const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
+const uint THINNED = 1048576u; // only some of a title's grains are drawn
+const uint OVERDRAW = 2097152u; // grains count the pixels that they shade, in place of drawing them
+
+// The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
+const uint OVERDRAW_STEPS = 7u;
+const uint OVERDRAW_REDS = 0xfffc842u;
+const uint OVERDRAW_GREENS = 0xfa53222u;
+const uint OVERDRAW_BLUES = 0xb237996u;
+const float MOST_OVERDRAW = 64.0;
 
 const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
 
@@ -67,6 +76,7 @@ struct Landing {
 
 const uint CURVE_STEPS = 128u;
 const uint CURVE_POINTS = 129u;
+const uint THINNING_RUN = 16u; // grains are thinned within runs of this many
 const float LONGEST_STREAK = 48.0; // design pixels
 
 // How a title's grains move. Lengths are design pixels, times are seconds, and each pair is (least, greatest).
@@ -86,7 +96,8 @@ struct Motion {
     float opacity;
     float defocus; // how wide the largest grains blur by the end of their travel
     float shade; // how much dimmer than the rest a grain may be
-    vec2 unused;
+    float kept; // how many grains of each run are drawn, where they are thinned; the last may be fading
+    float unused;
     vec4 curves[CURVE_POINTS]; // over a life: the share of its travel, size, alpha and swirl
     vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the grain's own
 };
@@ -230,4 +241,16 @@ struct NodeSprite {
 struct CaptionSprite {
     ivec2 corner;
     float opacity;
+};
+
+// A corner of one of the panel's triangles.
+struct SheetVertex {
+    vec2 pixel;
+    uint uv; // 2 x unorm16
+    uint colour; // premultiplied RGBA8
+};
+
+struct SheetBatch {
+    vec2 pixel_to_clip;
+    uint first;
 };

@@ -29,6 +29,7 @@ void main() {
         return;
     }
     Sprite sprite = simulate(batch.first + thread);
+    sprite.colour = has(OVERDRAW) ? vec3(1.0) : sprite.colour;
     // The instance buffer's grid, on both paths, so that they agree.
     sprite.centre = round(sprite.centre * SUBPIXELS) / SUBPIXELS;
 #ifdef PACK

@@ -28,6 +28,9 @@ float sprite_reach(float diameter) {
 
 // The alpha of four pixels, given their offsets from the centre.
 vec4 sprite_alpha(Sprite sprite, vec4 x, vec4 y) {
+    if (has(OVERDRAW)) {
+        return vec4(1.0 / MOST_OVERDRAW);
+    }
     float disc = disc_share(sprite.diameter);
     float alpha = sprite.alpha;
     if (has(STREAKED)) {

@@ -13,6 +13,7 @@ use crate::gallery::{AFTERIMAGE, Extent, Gallery, History, LONGEST_MOTION_SECOND
 use crate::gpu::Commands;
 use crate::input::{Event, Recording};
 use crate::look::Afterimage;
+use crate::quality::Quality;
 use crate::render::{GallerySubject, Photos, Subject, Terrain};
 use crate::show::{GallerySettings, Show};
 
@@ -171,6 +172,10 @@ impl Scene for GalleryScene {
 
     fn afterimage(&self) -> Afterimage {
         Afterimage(AFTERIMAGE)
+    }
+
+    fn set_quality(&mut self, quality: Quality) {
+        self.subject.terrain.set_quality(quality);
     }
 
     fn has_state(&self) -> bool {

@@ -11,6 +11,7 @@ mod scene;
 mod source;
 #[cfg(test)]
 pub mod tests;
+mod viewing;
 
 use std::rc::Rc;
 
@@ -24,6 +25,7 @@ use self::path::Trial;
 pub use self::playhead::Playhead;
 pub use self::programme::{Moment, Programme};
 use self::scene::Scene;
+pub use self::viewing::Viewing;
 use crate::album::Skipped;
 use crate::gpu::{Buffer, Commands, DeviceOptions, Gpu, Image, PassTime, Queue, Swapchain, Ticket};
 use crate::input::Event;
@@ -57,6 +59,9 @@ pub enum Target<'a> {
 
 pub struct Engine {
     pub journal: Journal,
+    /// Laid over everything else in a window.
+    pub overlay: Option<Patch>,
+    viewing: Viewing,
     queue: Queue,
     programme: Programme,
     purpose: Purpose,
@@ -83,8 +88,8 @@ struct Stage {
 impl Engine {
     pub fn new(gpu: &Rc<Gpu>, programme: Programme, frame: UVec2, purpose: Purpose) -> Result<Self> {
         let (queue, paths) = (Queue::new(gpu)?, vec![None; programme.parts.len()]);
-        let (journal, turntable) = Default::default();
-        Ok(Self { journal, queue, programme, purpose, frame, stage: None, turntable, paths })
+        let (journal, overlay, viewing, turntable) = Default::default();
+        Ok(Self { journal, overlay, viewing, queue, programme, purpose, frame, stage: None, turntable, paths })
     }
 
     /// An engine with no window, at the show's own size.
@@ -125,7 +130,7 @@ impl Engine {
 
     /// Lets go of the scene and all that it holds on the device. The next frame sets it up again.
     pub fn clear_stage(&mut self) {
-        (self.stage, self.turntable) = Default::default();
+        (self.stage, self.overlay, self.turntable) = Default::default();
     }
 
     /// Carries on with another device.
@@ -198,15 +203,15 @@ impl Engine {
     /// Returns once the frame is submitted; none if a window could not take it.
     pub fn draw_at(&mut self, moment: Moment, target: Target) -> Result<Option<Ticket>> {
         let stage = self.stage_at(moment)?;
-        let stage = self.stage.insert(stage);
+        let (stage, viewing) = (self.stage.insert(stage), self.viewing);
         if !matches!(target, Target::Trails) {
             self.journal.frame(|| stage.scene.trace_line())?;
         }
         let mut patches = ArrayVec::<_, 8>::from_iter(self.programme.curtain(moment, self.frame));
         let (canvas, readback) = match target {
             Target::Window(swapchain, overlay) => {
-                patches.extend(overlay.iter().copied());
-                let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &patches)), true);
+                patches.extend(overlay.iter().chain(&self.overlay).cloned());
+                let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &patches)), viewing, true);
                 let (turntable, rotation) = (&mut self.turntable, self.programme.show.stage.rotate);
                 return swapchain
                     .present(&mut self.queue, |commands, image| turntable.draw(commands, image, rotation, draw));
@@ -216,7 +221,7 @@ impl Engine {
             Target::Readback(canvas, buffer) => (Some(canvas), Some(buffer)),
         };
         let ((), ticket) = self.queue.submit(|commands| {
-            stage.draw(commands, canvas.map(|canvas| (&canvas.image, &patches[..])), false)?;
+            stage.draw(commands, canvas.map(|canvas| (&canvas.image, &patches[..])), viewing, false)?;
             if let Some((canvas, buffer)) = canvas.zip(readback) {
                 commands.read_image(&canvas.image, buffer);
             }
@@ -285,18 +290,27 @@ impl Engine {
         let show = &self.programme.show;
         let share_of_window = show.size().element_product() as f32 / self.frame.element_product() as f32;
         let in_window = matches!(self.purpose, Purpose::Preview | Purpose::Live);
-        show.profile.render_scale * if in_window { share_of_window.sqrt().min(1.0) } else { 1.0 }
+        show.profile.render_scale
+            * self.viewing.quality.resolution()
+            * if in_window { share_of_window.sqrt().min(1.0) } else { 1.0 }
     }
 }
 
 impl Stage {
-    fn draw(&mut self, commands: &mut Commands, output: Option<(&Image, &[Patch])>, on_screen: bool) -> Result<()> {
+    fn draw(
+        &mut self,
+        commands: &mut Commands,
+        output: Option<(&Image, &[Patch])>,
+        viewing: Viewing,
+        on_screen: bool,
+    ) -> Result<()> {
         let elapsed = self.drawn.replace(self.seconds).map(|drawn| self.seconds - drawn).filter(|&gap| gap >= 0.0);
         if elapsed.is_none() {
             self.renderer.forget_trails();
         }
+        self.scene.set_quality(viewing.quality);
         let subject = self.scene.prepare(commands)?;
-        let mut look = subject.look();
+        let mut look = viewing.adjust(subject.look());
         if on_screen {
             look.backdrop = look.backdrop.for_screen();
         }

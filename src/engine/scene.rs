@@ -6,6 +6,7 @@ use glam::UVec2;
 use crate::gpu::Commands;
 use crate::input::Event;
 use crate::look::Afterimage;
+use crate::quality::Quality;
 use crate::render::Subject;
 use crate::render::title::TitleSubject;
 
@@ -21,6 +22,9 @@ pub trait Scene {
     fn finish_loading(&mut self, _commands: &Commands) -> Result<()> {
         Ok(())
     }
+
+    /// Draws less, or more again, from the next frame on.
+    fn set_quality(&mut self, _quality: Quality) {}
 
     /// Its longest trails.
     fn afterimage(&self) -> Afterimage;
@@ -60,6 +64,10 @@ impl Scene for TitleSubject {
 
     fn prepare(&mut self, _: &mut Commands) -> Result<&dyn Subject> {
         Ok(self)
+    }
+
+    fn set_quality(&mut self, quality: Quality) {
+        self.density = quality.grains();
     }
 
     fn afterimage(&self) -> Afterimage {

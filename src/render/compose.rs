@@ -37,6 +37,7 @@ pub fn draw(
     };
     let effects = layout::variant([
         (look.glow > 0.0, layout::GLOWING),
+        (look.is_overdraw, layout::OVERDRAW),
         (frame != layer.size, layout::RESAMPLED),
         (backdrop.lift != Vec4::ZERO, layout::LIFTED),
     ]);

@@ -9,6 +9,7 @@ mod nodes;
 mod patch;
 mod photos;
 mod raster;
+mod sheet;
 mod simulation;
 mod splat;
 mod terrain;
@@ -29,6 +30,7 @@ use self::glow::Glow;
 pub use self::patch::Patch;
 pub use self::photos::Photos;
 use self::raster::Raster;
+pub use self::sheet::Sheet;
 pub use self::simulation::{Simulation, Sink};
 use self::splat::Accumulator;
 pub use self::terrain::Terrain;
@@ -212,6 +214,7 @@ fn sprite_variant(gpu: &Gpu, look: &Look) -> u32 {
         (look.tint.is_none(), layout::COLOURED),
         (look.blending == Blending::Add, layout::ADDITIVE),
         (look.streaked, layout::STREAKED),
+        (look.is_overdraw, layout::OVERDRAW),
     ])
 }
 

@@ -11,6 +11,7 @@ use crate::gpu::{Bind, Buffer, Commands, Memory, shaders};
 use crate::layout::{Arrivals, CHUNK_CELLS, Cell, Ground, LIST_LENGTH, Noise, Sowings};
 use crate::look::{Afterimage, Backdrop, Blending, Look};
 use crate::math::{DESIGN_HEIGHT, Rect, design_size};
+use crate::quality::Quality;
 
 static SIMULATION: Simulation = Simulation {
     pack: &shaders::TERRAIN_COMP_PACK,
@@ -23,13 +24,15 @@ const TWINKLES_PER_SECOND: f64 = 0.3;
 pub struct Terrain {
     pub(super) chunks: Chunks,
     pub(super) cells: Buffer,
+    /// At full quality.
+    full: Extent,
 }
 
 impl Terrain {
     pub fn new(commands: &Commands, extent: Extent) -> Result<Self> {
         let chunks = Chunks::new(extent);
         let bytes = chunks.slots() * CHUNK_CELLS as usize * size_of::<Cell>();
-        Ok(Self { chunks, cells: Buffer::new(commands.gpu(), "terrain", bytes, Memory::Device)? })
+        Ok(Self { chunks, full: extent, cells: Buffer::new(commands.gpu(), "terrain", bytes, Memory::Device)? })
     }
 
     /// Light added on black.
@@ -44,17 +47,24 @@ impl Terrain {
             afterimage: Afterimage(view.afterimage),
             glow,
             backdrop: Backdrop::plain(Vec4::W),
+            is_overdraw: false,
         }
     }
 
     pub fn capacity(&self) -> usize {
-        self.chunks.extent.capacity()
+        self.full.capacity()
+    }
+
+    /// The finest grains and the furthest ground go first, and both fade as they do.
+    pub fn set_quality(&mut self, quality: Quality) {
+        let grains = (self.full.grains as f32 * quality.grains()).ceil() as u32;
+        self.chunks.extent = Extent { reach: self.full.reach * quality.reach(), grains, ..self.full };
     }
 
     /// Culls the chunks, and fills those that are new.
     pub fn prepare(&mut self, commands: &mut Commands, view: &View) -> Result<()> {
         self.chunks.look(view);
-        let Self { chunks, cells } = self;
+        let Self { chunks, cells, .. } = self;
         commands.pass(c"terrain fill", |commands| {
             let noise = commands.uniform(&Noise { layers: bytemuck::cast(LAYERS) })?;
             // Done even when empty, so that the uniforms after it keep their places, and so their descriptor sets.

@@ -8,7 +8,7 @@ use super::simulation::SEGMENT;
 use super::{Simulation, Sink, Subject};
 use crate::cloud::Cloud;
 use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Format, Image, Program, shaders};
-use crate::layout::{Letters, Motion};
+use crate::layout::{self, Letters, Motion, THINNING_RUN};
 use crate::look::Look;
 use crate::math::DESIGN_HEIGHT;
 use crate::title::{Mask, Title};
@@ -26,6 +26,8 @@ pub struct TitleSubject {
     /// Seconds since the title began.
     pub seconds: f64,
     pub title: Title,
+    /// The share of its grains that is drawn.
+    pub density: f32,
     frame: UVec2,
     /// For each act.
     segments: Vec<Vec<Segment>>,
@@ -53,7 +55,7 @@ impl TitleSubject {
             bytemuck::cast_slice(&flow),
         )?;
         let segments = title.acts.iter_mut().map(|act| upload(commands, &mut act.cloud)).collect::<Result<_>>()?;
-        Ok(Self { seconds: 0.0, title, frame, segments, masks, flow })
+        Ok(Self { seconds: 0.0, title, density: 1.0, frame, segments, masks, flow })
     }
 
     fn draw_letters(&self, pass: &DrawPass, opacity: f32) -> Result<()> {
@@ -80,7 +82,9 @@ impl TitleSubject {
 
 impl Subject for TitleSubject {
     fn look(&self) -> Look {
-        self.title.look(self.seconds)
+        let look = self.title.look(self.seconds);
+        let widest = self.title.acts.iter().map(|act| act.cloud.motion.widest_grain()).fold(0.0, f32::max);
+        Look { bounds: look.bounds.grown(widest / 2.0 * (self.density.powf(-0.5) - 1.0)), ..look }
     }
 
     fn capacity(&self) -> usize {
@@ -93,12 +97,21 @@ impl Subject for TitleSubject {
         let act = &self.title.acts[index];
         let (time, cloud) = (act.time(clock), &act.cloud);
         let shown = cloud.shown_at(time);
-        let motion = sink.commands.uniform(&Motion { time, ..cloud.motion })?;
+        let (kept, run) = (self.density * THINNING_RUN as f32, THINNING_RUN as usize);
+        let motion = sink.commands.uniform(&Motion { time, kept, ..cloud.motion })?;
+        let variant = cloud.variant | layout::variant([(self.density < 1.0, layout::THINNED)]);
         for (first, Segment { particles, landings }) in (0..).step_by(SEGMENT).zip(&self.segments[index]) {
             let landings = landings.as_ref().unwrap_or(particles);
             let inputs = [Bind::Storage(particles), Bind::Storage(landings), motion, Bind::Tiled(&self.flow)];
             let [start, end] = [shown.start, shown.end].map(|index| index.saturating_sub(first).min(SEGMENT));
-            sink.run(&SIMULATION, cloud.variant, &inputs, start..end)?;
+            let drawn = kept.ceil() as usize;
+            let thinned = start / run * drawn..(end.div_ceil(run) * drawn).min(end);
+            sink.run(
+                &SIMULATION,
+                variant,
+                &inputs,
+                if self.density < 1.0 && start < end { thinned } else { start..end },
+            )?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What to play and how: settings from presets, files and flags, in that order.
 
+mod control;
 mod file;
 mod gallery;
 mod layers;
@@ -17,6 +18,7 @@ use std::path::Path as FilePath;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 
+pub use self::control::Control;
 use self::file::Document;
 pub use self::gallery::GallerySettings;
 pub use self::layers::Layers;
@@ -54,6 +56,10 @@ settings! {
         validate: bool = "false";
         /// Fades in place of flying: titles dissolve where they stand, and the camera moves only with a visitor.
         reduced_motion: bool = "false";
+        /// Holds a live window's frame rate by drawing fewer, larger grains while frames are late.
+        adaptive: bool = "false";
+        /// Opens the window's panel of frame times and sliders, as the P key does.
+        panel: bool = "false";
         /// Fills the monitor.
         fullscreen: bool = "false";
         /// Whether a window starts the show again at its end, or closes; by default, all but a lone gallery loop.

@@ -58,16 +58,19 @@ settings! {
 }
 
 impl Profile {
+    /// The text of a built-in profile's file.
+    pub fn built_in(name: &str) -> Result<&'static str> {
+        let Some((_, toml)) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+            let names = BUILT_IN.map(|(name, _)| name);
+            bail!("'{name}' is not a .toml file or one of {}{}", names.join(", "), suggestion(name, names));
+        };
+        Ok(toml)
+    }
+
     pub fn load(choice: &NameOrFile) -> Result<Self> {
         let document = match choice {
             NameOrFile::File(path) => Document::read(path)?,
-            NameOrFile::Name(name) => match BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-                Some((_, toml)) => Document::parse(toml, None)?,
-                None => {
-                    let names = BUILT_IN.map(|(name, _)| name);
-                    bail!("'{name}' is not a .toml file or one of {}{}", names.join(", "), suggestion(name, names));
-                }
-            },
+            NameOrFile::Name(name) => Document::parse(Self::built_in(name)?, None)?,
         };
         if let Some(scene) = document.scenes.first() {
             bail!("a profile has no scenes, but line {} starts one: is this a show?", scene.line);

@@ -25,6 +25,7 @@ pub struct Setting<T> {
     /// Whether `auto` and `none` leave it unset.
     pub(super) is_optional: bool,
     pub(super) json_types: &'static [&'static str],
+    pub(super) written: fn(&T) -> Option<String>,
     pub(super) assign: fn(&mut T, &Assignment, &Self) -> Result<(), String>,
 }
 
@@ -178,6 +179,7 @@ macro_rules! settings {
                 is_path: <$kind as $crate::show::value::Value>::IS_PATH,
                 is_optional: <$kind as $crate::show::value::Value>::IS_OPTIONAL,
                 json_types: <$kind as $crate::show::value::Value>::JSON_TYPES,
+                written: |group| $crate::show::value::Value::written(&group.$field),
                 assign: |group, assignment, setting| setting.parse(assignment).map(|value| group.$field = value),
             },)*];
         }

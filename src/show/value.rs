@@ -36,6 +36,11 @@ pub trait Value: Sized {
         }
     }
 
+    /// How a number, a switch or a choice would be typed.
+    fn written(&self) -> Option<String> {
+        None
+    }
+
     /// What the setting's range applies to.
     fn number(&self) -> Option<f64> {
         None
@@ -62,6 +67,10 @@ impl<V: Value> Value for Option<V> {
         if texts == ["auto"] || texts == ["none"] { Ok(None) } else { V::parse_all(texts, folder).map(Some) }
     }
 
+    fn written(&self) -> Option<String> {
+        self.as_ref()?.written()
+    }
+
     fn number(&self) -> Option<f64> {
         self.as_ref()?.number()
     }
@@ -74,6 +83,10 @@ impl Value for bool {
 
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         text.to_lowercase().parse().map_err(|_| format!("'{text}' is neither true nor false"))
+    }
+
+    fn written(&self) -> Option<String> {
+        Some(self.to_string())
     }
 }
 
@@ -89,6 +102,10 @@ macro_rules! numbers {
                 let is_clear = digits.contains(['e', 'E']) || digits.ends_with(".0");
                 let plain = || digits.parse::<f64>().ok().filter(|_| is_clear)?.to_string().parse().ok();
                 digits.parse().ok().or_else(plain).ok_or_else(|| format!("'{text}' is not {}", $description))
+            }
+
+            fn written(&self) -> Option<String> {
+                Some(self.to_string())
             }
 
             fn number(&self) -> Option<f64> {
@@ -295,6 +312,10 @@ macro_rules! choices {
 
             fn parse(text: &str, _: &std::path::Path) -> Result<Self, String> {
                 $crate::show::value::choice(text)
+            }
+
+            fn written(&self) -> Option<String> {
+                Self::CHOICES.iter().find(|name| name.parse().ok() == Some(*self)).map(|&name| name.to_owned())
             }
         }
     )*};

@@ -24,6 +24,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 pub use artwork::{Artwork, Traits, missing_glyphs, paragraph};
+pub use catalogue::BUILT_IN_REGULAR;
 pub use ink::{Ink, InkPixel};
 pub use raster::Raster;
 pub use typography::{Align, Typography};

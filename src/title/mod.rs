@@ -77,6 +77,7 @@ impl Title {
             afterimage: Afterimage(self.afterimage.0 * (1.0 - settled.clamp(0.0, 1.0))),
             glow: self.glow,
             backdrop: self.scenery.at(seconds),
+            is_overdraw: false,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Whoever looks after a show while it plays.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,6 +11,11 @@ use crate::engine::Programme;
 pub trait Attendant {
     /// Has its turn between frames, twenty times a second, even while the window is hidden. An error ends the show.
     fn attend(&mut self, performance: &mut Performance) -> Result<()>;
+
+    /// The file that the show is read from, for the panel to save to.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
 
     /// The next frame has a scene or a device to set up first.
     fn expect_delay(&mut self) {}
@@ -25,6 +31,10 @@ pub struct Follower<'a> {
 }
 
 impl Attendant for Follower<'_> {
+    fn file(&self) -> Option<&Path> {
+        self.watch.as_ref().map(|watch| &*watch.path)
+    }
+
     fn attend(&mut self, performance: &mut Performance) -> Result<()> {
         if self.watch.as_mut().is_some_and(Watch::was_saved)
             && let Err(error) = (self.load)().and_then(|programme| performance.replace(programme))

@@ -3,6 +3,8 @@
 mod attendant;
 mod display;
 mod events;
+mod governor;
+mod instruments;
 mod lockdown;
 mod pace;
 mod performance;

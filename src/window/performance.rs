@@ -7,8 +7,10 @@ use anyhow::Result;
 use glam::UVec2;
 use winit::window::Window;
 
+use super::instruments::Instruments;
 use super::preview::Preview;
 use super::{Mode, Playback};
+use crate::album::MissingFolder;
 use crate::engine::{Engine, Moment, Playhead, Programme, Purpose, Target, device_options};
 use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
 use crate::input::Event;
@@ -22,6 +24,7 @@ pub struct Performance {
     pub engine: Engine,
     pub played_seconds: f64,
     pub(super) clock: Clock,
+    pub(super) instruments: Instruments,
     /// None from a loss until it has been made anew.
     swapchain: Option<Swapchain>,
     setback: Option<Setback>,
@@ -67,7 +70,16 @@ impl Performance {
             engine.advance_to(clock.moment(engine.programme()))?;
         }
         engine.journal = (playback.journal)()?;
-        Ok(Self { engine, played_seconds: 0.0, clock, swapchain: None, setback: None, skips_broken_scenes, window })
+        Ok(Self {
+            engine,
+            played_seconds: 0.0,
+            clock,
+            instruments: Instruments::default(),
+            swapchain: None,
+            setback: None,
+            skips_broken_scenes,
+            window,
+        })
     }
 
     pub fn now(&self) -> Moment {
@@ -100,12 +112,25 @@ impl Performance {
         }
     }
 
+    /// Plays what has been changed in the panel.
+    pub(super) fn follow_panel(&mut self) {
+        let Some(mut panel) = self.instruments.panel.take() else { return };
+        if let Some(show) = panel.wanted_show(&self.engine.programme().show) {
+            panel.changed(
+                Programme::load_with(show, MissingFolder::Await).and_then(|programme| self.replace(programme)),
+            );
+        }
+        self.instruments.panel = Some(panel);
+    }
+
     /// Lets time pass. Returns false once the show is over.
     pub(super) fn run(&mut self, seconds: f64) -> bool {
         self.played_seconds += seconds;
+        // A scene must not change under a slider either.
+        let is_held = self.engine.is_in_use() || self.instruments.open_panel().is_some_and(|panel| panel.is_in_use());
         match &mut self.clock {
             Clock::Preview(preview) => preview.run(seconds) || self.engine.programme().show.stage.r#loop != Some(false),
-            Clock::Live(playhead) => playhead.run(seconds, self.engine.programme(), self.engine.is_in_use()),
+            Clock::Live(playhead) => playhead.run(seconds, self.engine.programme(), is_held),
         }
     }
 
@@ -140,6 +165,8 @@ impl Performance {
         let (swapchain, engine) = (self.swapchain.insert(swapchain), &mut self.engine);
         let Some(size) = swapchain.fit(size_of_window(&self.window))? else { return Ok(false) };
         engine.resize(engine.programme().show.stage.rotate.turn(size))?;
+        let (scene, is_live) = (self.clock.moment(engine.programme()).scene, matches!(self.clock, Clock::Live(_)));
+        self.instruments.prepare(engine, &self.window, scene, is_live)?;
         match &mut self.clock {
             Clock::Preview(preview) => preview.draw(engine, swapchain),
             Clock::Live(playhead) => Ok(engine.draw_at(playhead.now(), Target::Window(swapchain, &[]))?.is_some()),

@@ -16,6 +16,7 @@ use super::performance::{Clock, Outcome, Performance, size_of_window};
 use super::{Mode, Playback, display, events};
 use crate::engine::Programme;
 use crate::gpu::validation_verdict;
+use crate::panel::Panel;
 
 /// How often the attendant has its turn, and the stop flag is looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -41,7 +42,8 @@ impl<'a> Player<'a> {
         let now = Instant::now();
         let closes = playback.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
         let pace = Pace::new(now);
-        Ok(Self {
+        let has_panel = performance.engine.programme().show.stage.panel && lockdown.is_none();
+        let mut player = Self {
             performance,
             window,
             playback,
@@ -51,13 +53,20 @@ impl<'a> Player<'a> {
             outcome: Outcome::Shown,
             next_poll: now,
             closes,
-        })
+        };
+        if has_panel {
+            player.toggle_panel();
+        }
+        Ok(player)
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
         let seconds = self.pace.step(Instant::now(), self.performance.engine.programme().show.fps());
         if !self.performance.run(seconds * self.playback.speed) {
             event_loop.exit();
+        }
+        if self.performance.instruments.open_panel().is_some_and(|panel| panel.takes(&self.window, event)) {
+            return Ok(());
         }
         match (event, &mut self.lockdown) {
             (WindowEvent::RedrawRequested, _) => return self.draw(),
@@ -89,7 +98,7 @@ impl<'a> Player<'a> {
         let mut is_idle = self.is_hidden || size_of_window(&self.window).min_element() == 0;
         if let Clock::Preview(preview) = &mut self.performance.clock {
             preview.update_caption(&self.window);
-            is_idle |= preview.is_on_screen();
+            is_idle |= preview.is_on_screen() && self.performance.instruments.open_panel().is_none();
         }
         if !is_idle && self.pace.takes_frame(now, self.performance.engine.programme().show.fps()) {
             match self.outcome {
@@ -111,6 +120,7 @@ impl<'a> Player<'a> {
         if let Some(lockdown) = &mut self.lockdown {
             lockdown.enforce(event_loop, &self.performance.engine.programme().show);
         }
+        self.performance.follow_panel();
         self.playback.attendant.attend(&mut self.performance)
     }
 
@@ -121,9 +131,16 @@ impl<'a> Player<'a> {
             (Key::Named(NamedKey::F11) | Key::Character("f" | "F"), _) if !typed.repeat => {
                 self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
             }
+            (Key::Character("p" | "P"), _) if !typed.repeat => self.toggle_panel(),
             (key, Clock::Preview(preview)) => preview.press(key),
             _ => {}
         }
+    }
+
+    fn toggle_panel(&mut self) {
+        let make = || Panel::new(&self.window, self.playback.attendant.file());
+        self.performance.instruments.panel.get_or_insert_with(make).is_open ^= true;
+        self.window.request_redraw();
     }
 
     fn draw(&mut self) -> Result<()> {

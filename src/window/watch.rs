@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Watch {
-    path: PathBuf,
+    pub path: PathBuf,
     applied: Option<Stamp>,
     seen: Option<Stamp>,
     polled: Instant,

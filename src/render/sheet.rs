@@ -1,0 +1,30 @@
+//! Triangles with one texture, laid over a finished frame: the panel.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::gpu::{Bind, Blend, Buffer, DrawPass, Image, Program, shaders};
+use crate::layout::SheetBatch;
+use crate::math::PixelRect;
+
+pub struct Sheet {
+    /// Three [`crate::layout::SheetVertex`] for each triangle.
+    pub vertices: Buffer,
+    pub texture: Rc<Image>,
+    /// Runs of vertices, each with the pixels that it may touch.
+    pub batches: Vec<(Range<u32>, PixelRect)>,
+}
+
+impl Sheet {
+    pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
+        let program =
+            Program { vertex: &shaders::SHEET_VERT, fragment: &shaders::SHEET_FRAG, variant: 0, blend: Blend::Over };
+        let binds = [Bind::Storage(&self.vertices), Bind::Image(&self.texture)];
+        self.batches.iter().try_for_each(|(vertices, within)| {
+            let batch = SheetBatch { pixel_to_clip: 2.0 / pass.frame.size().as_vec2(), first: vertices.start };
+            pass.draw(&program, &binds, &batch, *within, vertices.len() as u32 / 3)
+        })
+    }
+}

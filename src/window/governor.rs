@@ -1,0 +1,171 @@
+//! The adaptive mode's controller: frame times in, a place on the quality curve out.
+//!
+//! It falls as soon as frames are steadily late, and rises only after a calm in which even the heaviest frames would
+//! fit the next level. A level that has failed is tried again after ever longer waits, so the picture does not hunt.
+
+use glam::FloatExt;
+
+use crate::quality::Quality;
+
+const SPELL_SECONDS: f64 = 0.5;
+const FEWEST_FRAMES_IN_A_SPELL: u32 = 5;
+// Shares of the budget.
+const LATE: f64 = 1.05;
+const COMFORTABLE: f64 = 0.85;
+/// A device that seems this busy while its frames are on time may only be waiting for the display.
+const AMBIGUOUS: f64 = 0.95;
+/// A descent that has not cut the frame time to this share was in vain: something else holds the frames up.
+const WORTHWHILE: f64 = 0.9;
+
+const LONGEST_STRIDE: u8 = 4;
+const FALLING_LEVELS_PER_SECOND: f64 = 6.0;
+const RISING_LEVELS_PER_SECOND: f64 = 2.0;
+/// Longer than a title's loop, so that its busiest moment is seen.
+const CALM_SECONDS: f64 = 5.0;
+/// The wait before a level that has failed is tried again: the first, its growth and the longest.
+const FIRST_PATIENCE_SECONDS: f64 = 30.0;
+const PATIENCE_GROWTH: f64 = 4.0;
+const LONGEST_PATIENCE_SECONDS: f64 = 480.0;
+/// A level that fails within this long of a rise was risen to in error.
+const PROBATION_SECONDS: f64 = 60.0;
+
+/// In seconds.
+#[derive(Clone, Copy)]
+pub struct FrameTime {
+    /// Since the frame before.
+    pub interval: f64,
+    /// How long the device worked on it, where it can tell.
+    pub busy: Option<f64>,
+}
+
+#[derive(Clone, Default)]
+pub struct Governor {
+    level: f64,
+    goal: u8,
+    spell: Spell,
+    course: Course,
+    /// The lowest quality that has lately been too much, and the calm that must pass before it is tried again.
+    failure: Option<(u8, f64)>,
+    probation_seconds: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Course {
+    #[default]
+    Settling,
+    /// On time for so long, with its heaviest spell.
+    Calm { seconds: f64, load: f64 },
+    /// Late for one spell, which may be a passing matter.
+    Wary,
+    /// With the lateness at full quality, if it has fallen from there without a pause.
+    Falling { from: Option<f64> },
+    /// Back at full quality after a vain descent.
+    Resigned { seconds_left: f64 },
+}
+
+/// A few frames, judged together. Times are shares of the budget.
+#[derive(Clone, Copy, Default)]
+struct Spell {
+    seconds: f64,
+    frames: u32,
+    intervals: Sum,
+    loads: Sum,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    total: f64,
+    greatest: f64,
+}
+
+impl Sum {
+    fn add(&mut self, value: f64) {
+        (self.total, self.greatest) = (self.total + value, self.greatest.max(value));
+    }
+
+    /// One long frame is a photo being uploaded or a scene being set up, which no lower quality would cure.
+    fn mean_without_greatest(self, count: u32) -> f64 {
+        (self.total - self.greatest) / f64::from(count - 1)
+    }
+}
+
+impl Governor {
+    pub fn quality(&self) -> Quality {
+        Quality { level: self.level as f32 }
+    }
+
+    /// `budget` is the seconds that a frame may take.
+    pub fn observe(&mut self, frame: FrameTime, budget: f64) {
+        let (seconds, goal) = (frame.interval.min(SPELL_SECONDS), f64::from(self.goal));
+        self.probation_seconds -= seconds;
+        if self.level != goal {
+            let pace = if goal > self.level { FALLING_LEVELS_PER_SECOND } else { RISING_LEVELS_PER_SECOND };
+            self.level = self.level.move_towards(goal, (pace * seconds).min(1.0));
+            return;
+        }
+        let spell = &mut self.spell;
+        (spell.seconds, spell.frames) = (spell.seconds + seconds, spell.frames + 1);
+        spell.intervals.add(frame.interval / budget);
+        spell.loads.add(frame.busy.unwrap_or(frame.interval) / budget);
+        if spell.seconds >= SPELL_SECONDS && spell.frames >= FEWEST_FRAMES_IN_A_SPELL {
+            let Spell { seconds, frames, intervals, loads } = std::mem::take(spell);
+            self.course =
+                self.judge(seconds, intervals.mean_without_greatest(frames), loads.mean_without_greatest(frames));
+        }
+    }
+
+    fn judge(&mut self, spell_seconds: f64, lateness: f64, load: f64) -> Course {
+        match (self.course, lateness > LATE) {
+            (Course::Resigned { seconds_left }, true) if seconds_left > 0.0 => {
+                Course::Resigned { seconds_left: seconds_left - spell_seconds }
+            }
+            (Course::Calm { seconds, load: heaviest }, false) => self.rise(seconds + spell_seconds, heaviest.max(load)),
+            (_, false) => Course::Calm { seconds: spell_seconds, load },
+            (Course::Falling { from: Some(from) }, true)
+                if self.goal == Quality::LOWEST && lateness > WORTHWHILE * from =>
+            {
+                (self.goal, self.failure) = (0, None);
+                Course::Resigned { seconds_left: LONGEST_PATIENCE_SECONDS }
+            }
+            (Course::Falling { from }, true) => self.fall(from, lateness, load),
+            (Course::Wary, true) => self.fall((self.goal == 0).then_some(lateness), lateness, load),
+            (_, true) => Course::Wary,
+        }
+    }
+
+    fn fall(&mut self, from: Option<f64>, lateness: f64, load: f64) -> Course {
+        let patience = match self.failure {
+            Some((_, patience)) if self.probation_seconds > 0.0 => patience * PATIENCE_GROWTH,
+            Some((_, patience)) => patience,
+            None => FIRST_PATIENCE_SECONDS,
+        };
+        (self.failure, self.probation_seconds) = (Some((self.goal, patience.min(LONGEST_PATIENCE_SECONDS))), 0.0);
+        // A display rounds a frame that is barely late up to two, so the device's own time is the better guide.
+        let stride = (levels(lateness.min(load / COMFORTABLE)).ceil() as u8).clamp(1, LONGEST_STRIDE);
+        self.goal = (self.goal + stride).min(Quality::LOWEST);
+        Course::Falling { from }
+    }
+
+    fn rise(&mut self, calm_seconds: f64, load: f64) -> Course {
+        self.failure.take_if(|(level, _)| self.goal <= *level && self.probation_seconds <= 0.0);
+        let stride = if load > AMBIGUOUS { 1 } else { (levels(COMFORTABLE / load) as u8).min(LONGEST_STRIDE) };
+        let barred = self.failure.filter(|&(_, patience)| calm_seconds < patience);
+        let goal = self.goal.saturating_sub(stride).max(barred.map_or(0, |(level, _)| level + 1));
+        if calm_seconds >= CALM_SECONDS && goal < self.goal {
+            (self.goal, self.probation_seconds) = (goal, PROBATION_SECONDS);
+            return Course::Settling;
+        }
+        // A heavy spell is forgotten after as long as a level that failed would be.
+        let is_stale =
+            calm_seconds > self.failure.map_or(FIRST_PATIENCE_SECONDS, |(_, patience)| patience) + CALM_SECONDS;
+        if is_stale { Course::Settling } else { Course::Calm { seconds: calm_seconds, load } }
+    }
+}
+
+/// How many levels change the work by a factor.
+fn levels(factor: f64) -> f64 {
+    factor.log2() * f64::from(Quality::LEVELS_TO_HALVE)
+}
+
+#[cfg(test)]
+mod tests;
