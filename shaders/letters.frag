@@ -1,7 +1,8 @@
 // Solid letters. Each texel goes at the moment that the grain standing on it sets off, so there is no seam.
-#include "lib/common.glsl"
+#include "lib/stirring.glsl"
 
 layout(binding = 0) uniform usampler2D mask;
+layout(binding = 1) uniform sampler2D looseness;
 layout(push_constant) uniform Push { Letters letters; };
 
 layout(location = 0) out vec4 premultiplied;
@@ -17,5 +18,9 @@ void main() {
     float heat = clamp(1.0 - to_front / max(letters.scorch.a, 1e-6), 0.0, 1.0) * float(letters.scorch.a > 0.0);
     vec3 colour = mix(ink.rgb, letters.scorch.rgb, heat * heat);
     float alpha = ink.a * smoothstep(-letters.fade, 0.0, to_front) * mix(letters.opacity, 1.0, heat * heat);
+    if (has(STIRRED)) {
+        vec2 uv = gl_FragCoord.xy * letters.pixel_to_frame * letters.frame_to_looseness;
+        alpha *= 1.0 - letters.hold * loosened(looseness, uv, random4(uint(texel.x >> 1) + (uint(texel.y >> 1) << 16)).x);
+    }
     premultiplied = lifted(vec4(colour, 1.0) * alpha, letters.lift);
 }

@@ -1,11 +1,14 @@
-// Where a title's grain is at this moment: a function of the time, with no state.
+// Where a title's grain is at this moment: a function of the time, with no state unless it is being stirred.
 // variants: PACK SPLAT SPLAT_64
 #include "lib/simulation.glsl"
+#include "lib/stirring.glsl"
 
 layout(binding = 2) readonly buffer Particles { Particle particles[]; };
-layout(binding = 3) readonly buffer Landings { Landing landings[]; };
+layout(binding = 3) buffer Extras { uvec2 extras[]; }; // any landings, then any offsets and velocities
 layout(binding = 4) uniform Uniforms { Motion motion; };
 layout(binding = 5) uniform sampler2D flow;
+layout(binding = 6) uniform Ticks { Stir stir; };
+layout(binding = 7) uniform sampler2D looseness;
 
 const uint SWIRL_STEPS = 8u;
 
@@ -30,16 +33,34 @@ vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, ou
     return carried;
 }
 
+// Integrates a grain whose place is `home` over this frame's ticks. Returns its offset, and its velocity.
+vec4 stirred(uint index, vec2 home, vec4 random) {
+    uint first = (has(LANDING) ? particles.length() : 0u) + 2u * index;
+    vec4 state = uintBitsToFloat(uvec4(extras[first], extras[first + 1u]));
+    vec2 eddy = textureLod(flow, 2.0 * home / motion.flow_size, 0.0).xy;
+    for (uint tick = 0u; tick < stir.ticks; tick++) {
+        vec2 push = vec2(0.0);
+        for (uint hand = 0u; hand < stir.most_hands; hand++) {
+            push += push_of(stir.hands[tick * MOST_HANDS + hand], stir.radius, home + state.xy, state.zw, eddy, random);
+        }
+        state = sprung(state, push);
+    }
+    extras[first] = floatBitsToUint(state.xy);
+    extras[first + 1u] = floatBitsToUint(state.zw);
+    return vec4(state.xy + state.zw * stir.since_tick, state.zw) * stir.hold;
+}
+
 Sprite grain(uint index) {
     Particle particle = particles[index];
+    Landing landing = has(LANDING) ? Landing(extras[index].x, extras[index].y) : Landing(0u, 0u);
     vec2 birth_and_rank = unpackUnorm2x16(particle.birth_and_rank);
     float birth = across(motion.births, birth_and_rank.x);
     float rank = birth_and_rank.y;
-    vec2 life_and_rank = has(LANDING) ? unpackUnorm2x16(landings[index].life_and_rank) : vec2(rank);
+    vec2 life_and_rank = has(LANDING) ? unpackUnorm2x16(landing.life_and_rank) : vec2(rank);
     float life = across(motion.lives, life_and_rank.x);
     float t = (motion.time - birth) / life;
     t = has(REBORN) ? fract(t) : t;
-    if ((t < 0.0 && !has(RESTING)) || (t >= 1.0 && !(has(RESTING) && has(LANDING)))) {
+    if ((t < 0.0 && !has(RESTING | STIRRED)) || (t >= 1.0 && !(has(RESTING | STIRRED) && has(LANDING)))) {
         return HIDDEN;
     }
     float moving = float(t > 0.0 && t < 1.0);
@@ -62,11 +83,22 @@ Sprite grain(uint index) {
         position += carried * curves.w;
         velocity += slope * (rates.x * curves.w) + carried * rates.w;
     }
+    velocity *= moving;
+
+    float shown = 1.0;
+    if (has(STIRRED)) {
+        vec4 state = stirred(index, position, random4(particle.origin + particle.travel));
+        // A grain that stands for a part of a solid letter shows once that has given way, or it has left it.
+        float freed = max(loosened(looseness, position / stir.extent, 0.0) * stir.hold, smoothstep(2.0, 6.0, length(state.xy)));
+        shown = has(RESTING) ? 1.0 : max(moving, freed);
+        position += state.xy;
+        velocity += state.zw;
+    }
 
     vec4 colour = unpackUnorm4x8(particle.colour);
     if (has(LANDING)) {
         float arrived = clamp(curves.x, 0.0, 1.0);
-        colour = mix(colour, unpackUnorm4x8(landings[index].colour), arrived);
+        colour = mix(colour, unpackUnorm4x8(landing.colour), arrived);
         rank = mix(rank, life_and_rank.y, arrived);
     }
     if (has(TINTED_BY_AGE)) {
@@ -92,11 +124,11 @@ Sprite grain(uint index) {
 
     vec2 streak = vec2(0.0);
     if (has(STREAKED)) {
-        streak = velocity * (0.5 * motion.shutter * moving);
+        streak = velocity * (0.5 * motion.shutter);
         streak *= min(0.5 * LONGEST_STREAK / max(length(streak), 1e-6), 1.0);
     }
     return Sprite(position * batch.scale, streak * batch.scale, diameter * batch.scale,
-                  colour.a * curves.z * motion.opacity, colour.rgb);
+                  colour.a * curves.z * motion.opacity * shown, colour.rgb);
 }
 
 // Thinning takes each run's grains in an order of its own, so that a lower quality draws a subset of a higher one.

@@ -23,6 +23,7 @@ const uint LIFTED = 65536u; // the contrast guard may adapt the ink
 const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
 const uint THINNED = 1048576u; // only some of a title's grains are drawn
+const uint STIRRED = 4194304u; // hands are moving a title's grains
 const uint OVERDRAW = 2097152u; // grains count the pixels that they shade, in place of drawing them
 
 // The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
@@ -102,6 +103,32 @@ struct Motion {
     vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the grain's own
 };
 
+const float STIR_TICK = 0.008333333; // seconds
+const uint MOST_HANDS = 4u;
+const uint MOST_STIR_ENTRIES = 128u; // as many hands for each of a slow frame's ticks
+const float FURTHEST_STIR = 240.0; // design pixels
+
+// A pointer or a finger during one tick, in design pixels. With no vigour it does nothing.
+struct Hand {
+    vec2 at;
+    vec2 velocity;
+    float vigour; // its speed, or the like of it for a tap
+    float unused;
+    vec2 also_unused;
+};
+
+// The ticks of stirring since the last frame.
+struct Stir {
+    vec2 extent; // of the looseness, in design pixels
+    float radius;
+    float since_tick; // seconds
+    uint ticks;
+    uint most_hands;
+    float hold; // falls to 0 as an act ends, since the next has other grains
+    float unused;
+    Hand hands[MOST_STIR_ENTRIES];
+};
+
 // Reads this frame's grains back out of the accumulator.
 struct Resolve {
     Region region;
@@ -146,10 +173,13 @@ struct Letters {
     vec4 lift;
     vec2 corner;
     vec2 pixel_to_frame;
+    vec2 frame_to_looseness;
     float time;
     float title_length;
     float fade;
     float opacity;
+    float hold; // as in Stir
+    float unused;
 };
 
 // The terrain. Lengths are world units.

@@ -9,6 +9,7 @@ use crate::look::Afterimage;
 use crate::quality::Quality;
 use crate::render::Subject;
 use crate::render::title::TitleSubject;
+use crate::title::Stirring;
 
 /// A scene on stage.
 pub trait Scene {
@@ -59,11 +60,20 @@ pub trait Scene {
 
 impl Scene for TitleSubject {
     fn advance(&mut self, seconds: f64) {
-        self.seconds = seconds;
+        let passed = seconds - std::mem::replace(&mut self.seconds, seconds);
+        self.stirring.iter_mut().for_each(|stirring| stirring.advance(passed));
     }
 
-    fn prepare(&mut self, _: &mut Commands) -> Result<&dyn Subject> {
-        Ok(self)
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+        TitleSubject::prepare(self, commands).map(|()| &*self as _)
+    }
+
+    fn handle(&mut self, event: Event) {
+        self.stirring.iter_mut().for_each(|stirring| stirring.handle(event));
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.stirring.as_ref().is_some_and(Stirring::is_in_use)
     }
 
     fn set_quality(&mut self, quality: Quality) {

@@ -11,10 +11,11 @@ use super::scene::Scene;
 use crate::album::{MissingFolder, Skipped};
 use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
+use crate::math::design_size;
 use crate::render::title::TitleSubject;
 use crate::show::{SceneSettings, Show};
-use crate::title::Script;
 use crate::title::dust::dust;
+use crate::title::{Script, Stirring};
 
 /// How much of a scene that never ends is exported.
 const SAMPLE_SECONDS: f64 = 10.0;
@@ -44,7 +45,10 @@ impl Source {
     pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: Purpose) -> Result<Box<dyn Scene>> {
         Ok(match *self {
             Self::Title(ref script) => {
-                Box::new(TitleSubject::new(commands, script.build(frame, show.fps(), &show.profile)?, frame)?)
+                let mut title = TitleSubject::new(commands, script.build(frame, show.fps(), &show.profile)?, frame)?;
+                let radius = Some(script.settings.stir).filter(|&radius| radius > 0.0 && purpose == Purpose::Live);
+                title.stirring = radius.map(|radius| Stirring::new(design_size(frame), radius));
+                Box::new(title)
             }
             Self::Dust { particles, coloured, seed } => {
                 Box::new(TitleSubject::new(commands, dust(particles, coloured, seed), frame)?)

@@ -28,3 +28,4 @@ pub use self::report::Report;
 pub use self::scenes::{Case, SUITE, Sweep};
 pub use self::statistics::Percentiles;
 pub use self::tune::tune;
+pub use self::work::budget_ms;

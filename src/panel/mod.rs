@@ -140,6 +140,9 @@ impl Panel {
     /// The panel is drawn in the frame, which the window may show on its side.
     fn upright_input(&mut self, engine: &Engine, window: &Window) -> egui::RawInput {
         let (mut input, rotation) = (self.input.take_egui_input(window), engine.programme().show.stage.rotate);
+        // A slider misses a click that begins and ends within one pass, so what follows a press waits for the next.
+        let press = input.events.iter().position(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
+        self.input.egui_input_mut().events = press.map(|press| input.events.split_off(press + 1)).unwrap_or_default();
         let scale = egui_winit::pixels_per_point(self.input.egui_ctx(), window);
         let [frame, turned] =
             [engine.frame_size(), rotation.turn(engine.frame_size())].map(|size| size.as_vec2() / scale);

@@ -12,7 +12,7 @@ use crate::text::BUILT_IN_REGULAR;
 
 pub const WIDTH: f32 = 340.0;
 /// The column of names, beside both the passes and the settings.
-pub const NAME_WIDTH: f32 = 112.0;
+pub const NAME_WIDTH: f32 = 124.0;
 /// The column of figures.
 pub const FIGURE_WIDTH: f32 = 62.0;
 

@@ -12,6 +12,7 @@ mod raster;
 mod sheet;
 mod simulation;
 mod splat;
+mod stirred;
 mod terrain;
 #[cfg(test)]
 mod tests;

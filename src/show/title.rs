@@ -135,6 +135,8 @@ settings! {
         glow: f32 = "0", "N", 0.0..=10.0;
         /// Motion blur: 180 is a film camera's, and 0 none.
         shutter: f32 = "0", "DEGREES", 0.0..=1440.0;
+        /// How far around it a pointer or a finger stirs the grains while a show plays; 0 for not at all.
+        stir: f32 = "110", "PX", 0.0..=500.0;
         /// Picks another arrangement of the same look.
         seed: u64 = "0";
     }
@@ -239,6 +241,7 @@ impl TitleSettings {
         Self {
             speed: self.speed.min(FASTEST_PX_PER_SECOND),
             swirl: 0.0,
+            stir: 0.0,
             gravity: 0.0,
             twinkle: 0.0,
             shutter: 0.0,

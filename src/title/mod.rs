@@ -12,6 +12,7 @@ mod pairing;
 pub mod sample;
 mod script;
 mod sowing;
+mod stirring;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
@@ -22,6 +23,7 @@ pub use self::act::Act;
 use self::backdrop::Scenery;
 pub use self::mask::Mask;
 pub use self::script::Script;
+pub use self::stirring::Stirring;
 use crate::look::{Afterimage, Blending, Look};
 use crate::math::Rect;
 

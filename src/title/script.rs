@@ -24,7 +24,7 @@ const GOOD_CONTRAST: f32 = 7.0;
 pub(super) const MAX_TEXTS: usize = 64;
 
 pub struct Script {
-    settings: TitleSettings,
+    pub settings: TitleSettings,
     artworks: Vec<Artwork>,
     baked: Option<Sowing>,
     timeline: Timeline,

@@ -9,8 +9,10 @@ use crate::quality::Quality;
 
 const SPELL_SECONDS: f64 = 0.5;
 const FEWEST_FRAMES_IN_A_SPELL: u32 = 5;
+/// So many late spells in a row are put up with.
+const PASSING_SPELLS: u32 = 2;
 // Shares of the budget.
-const LATE: f64 = 1.05;
+const LATE: f64 = 1.03;
 const COMFORTABLE: f64 = 0.85;
 /// A device that seems this busy while its frames are on time may only be waiting for the display.
 const AMBIGUOUS: f64 = 0.95;
@@ -22,6 +24,8 @@ const FALLING_LEVELS_PER_SECOND: f64 = 6.0;
 const RISING_LEVELS_PER_SECOND: f64 = 2.0;
 /// Longer than a title's loop, so that its busiest moment is seen.
 const CALM_SECONDS: f64 = 5.0;
+/// A heavy spell counts for about this long.
+const MEMORY_SECONDS: f64 = 60.0;
 /// The wait before a level that has failed is tried again: the first, its growth and the longest.
 const FIRST_PATIENCE_SECONDS: f64 = 30.0;
 const PATIENCE_GROWTH: f64 = 4.0;
@@ -54,9 +58,9 @@ enum Course {
     #[default]
     Settling,
     /// On time for so long, with its heaviest spell.
-    Calm { seconds: f64, load: f64 },
-    /// Late for one spell, which may be a passing matter.
-    Wary,
+    Calm { seconds: f64, heaviest: f64 },
+    /// Late, but perhaps only in passing.
+    Wary { spells: u32 },
     /// With the lateness at full quality, if it has fallen from there without a pause.
     Falling { from: Option<f64> },
     /// Back at full quality after a vain descent.
@@ -106,21 +110,28 @@ impl Governor {
         let spell = &mut self.spell;
         (spell.seconds, spell.frames) = (spell.seconds + seconds, spell.frames + 1);
         spell.intervals.add(frame.interval / budget);
-        spell.loads.add(frame.busy.unwrap_or(frame.interval) / budget);
+        spell.loads.add(frame.busy.unwrap_or(0.0) / budget);
         if spell.seconds >= SPELL_SECONDS && spell.frames >= FEWEST_FRAMES_IN_A_SPELL {
             let Spell { seconds, frames, intervals, loads } = std::mem::take(spell);
-            self.course =
-                self.judge(seconds, intervals.mean_without_greatest(frames), loads.mean_without_greatest(frames));
+            self.course = self.judge(
+                seconds,
+                intervals.mean_without_greatest(frames),
+                frame.busy.map(|_| loads.mean_without_greatest(frames)),
+            );
         }
     }
 
-    fn judge(&mut self, spell_seconds: f64, lateness: f64, load: f64) -> Course {
+    /// `load` is the device's own time, if it can tell.
+    fn judge(&mut self, spell_seconds: f64, lateness: f64, load: Option<f64>) -> Course {
         match (self.course, lateness > LATE) {
             (Course::Resigned { seconds_left }, true) if seconds_left > 0.0 => {
                 Course::Resigned { seconds_left: seconds_left - spell_seconds }
             }
-            (Course::Calm { seconds, load: heaviest }, false) => self.rise(seconds + spell_seconds, heaviest.max(load)),
-            (_, false) => Course::Calm { seconds: spell_seconds, load },
+            (Course::Calm { seconds, heaviest }, false) => {
+                let remembered = heaviest * (-spell_seconds / MEMORY_SECONDS).exp();
+                self.rise(seconds + spell_seconds, remembered.max(load.unwrap_or(1.0)))
+            }
+            (_, false) => Course::Calm { seconds: spell_seconds, heaviest: load.unwrap_or(1.0) },
             (Course::Falling { from: Some(from) }, true)
                 if self.goal == Quality::LOWEST && lateness > WORTHWHILE * from =>
             {
@@ -128,37 +139,38 @@ impl Governor {
                 Course::Resigned { seconds_left: LONGEST_PATIENCE_SECONDS }
             }
             (Course::Falling { from }, true) => self.fall(from, lateness, load),
-            (Course::Wary, true) => self.fall((self.goal == 0).then_some(lateness), lateness, load),
-            (_, true) => Course::Wary,
+            (Course::Wary { spells: PASSING_SPELLS }, true) => {
+                self.fall((self.goal == 0).then_some(lateness), lateness, load)
+            }
+            (Course::Wary { spells }, true) => Course::Wary { spells: spells + 1 },
+            (_, true) => Course::Wary { spells: 1 },
         }
     }
 
-    fn fall(&mut self, from: Option<f64>, lateness: f64, load: f64) -> Course {
-        let patience = match self.failure {
-            Some((_, patience)) if self.probation_seconds > 0.0 => patience * PATIENCE_GROWTH,
-            Some((_, patience)) => patience,
-            None => FIRST_PATIENCE_SECONDS,
-        };
-        (self.failure, self.probation_seconds) = (Some((self.goal, patience.min(LONGEST_PATIENCE_SECONDS))), 0.0);
+    fn fall(&mut self, from: Option<f64>, lateness: f64, load: Option<f64>) -> Course {
+        let is_relapse = std::mem::take(&mut self.probation_seconds) > 0.0;
+        let growth = if is_relapse { PATIENCE_GROWTH } else { 1.0 };
+        let patience = self.failure.map_or(FIRST_PATIENCE_SECONDS, |(_, patience)| patience * growth);
+        self.failure = Some((self.goal, patience.min(LONGEST_PATIENCE_SECONDS)));
         // A display rounds a frame that is barely late up to two, so the device's own time is the better guide.
-        let stride = (levels(lateness.min(load / COMFORTABLE)).ceil() as u8).clamp(1, LONGEST_STRIDE);
-        self.goal = (self.goal + stride).min(Quality::LOWEST);
+        let excess = load.map_or(lateness, |load| load.min(lateness) / COMFORTABLE);
+        let longest = if is_relapse { 1 + u8::from(load.is_some()) } else { LONGEST_STRIDE };
+        self.goal = (self.goal + (levels(excess).ceil() as u8).clamp(1, longest)).min(Quality::LOWEST);
         Course::Falling { from }
     }
 
-    fn rise(&mut self, calm_seconds: f64, load: f64) -> Course {
+    fn rise(&mut self, seconds: f64, heaviest: f64) -> Course {
         self.failure.take_if(|(level, _)| self.goal <= *level && self.probation_seconds <= 0.0);
-        let stride = if load > AMBIGUOUS { 1 } else { (levels(COMFORTABLE / load) as u8).min(LONGEST_STRIDE) };
-        let barred = self.failure.filter(|&(_, patience)| calm_seconds < patience);
+        let stride = if heaviest > AMBIGUOUS { 1 } else { (levels(COMFORTABLE / heaviest) as u8).min(LONGEST_STRIDE) };
+        // With room for the longest stride, whatever made that level fail has passed.
+        let wait = |patience| if stride == LONGEST_STRIDE { FIRST_PATIENCE_SECONDS } else { patience };
+        let barred = self.failure.filter(|&(level, patience)| level < self.goal && seconds < wait(patience));
         let goal = self.goal.saturating_sub(stride).max(barred.map_or(0, |(level, _)| level + 1));
-        if calm_seconds >= CALM_SECONDS && goal < self.goal {
-            (self.goal, self.probation_seconds) = (goal, PROBATION_SECONDS);
-            return Course::Settling;
+        if seconds < CALM_SECONDS || goal == self.goal {
+            return Course::Calm { seconds, heaviest };
         }
-        // A heavy spell is forgotten after as long as a level that failed would be.
-        let is_stale =
-            calm_seconds > self.failure.map_or(FIRST_PATIENCE_SECONDS, |(_, patience)| patience) + CALM_SECONDS;
-        if is_stale { Course::Settling } else { Course::Calm { seconds: calm_seconds, load } }
+        (self.goal, self.probation_seconds) = (goal, PROBATION_SECONDS);
+        Course::Settling
     }
 }
 

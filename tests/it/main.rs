@@ -10,6 +10,7 @@ mod gallery;
 mod kiosk;
 mod library;
 mod measure;
+mod panel;
 mod shows;
 mod support;
 mod visitors;

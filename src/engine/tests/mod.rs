@@ -2,7 +2,9 @@
 
 mod paths;
 mod resources;
+mod stirring;
 mod title;
+mod viewing;
 
 use glam::{UVec2, Vec2, Vec4};
 
@@ -36,6 +38,11 @@ impl Studio {
     /// As `--time` gives it.
     fn still(&mut self, time: f64) -> Frame {
         self.engine.seek(time, self.engine.programme.show.fps().time_of(1)).unwrap();
+        self.next(time)
+    }
+
+    /// The next frame's pixels.
+    fn next(&mut self, time: f64) -> Frame {
         self.draw(time);
         Frame::new(self.engine.frame, &self.engine.read(&self.canvas).unwrap())
     }
