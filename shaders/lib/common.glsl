@@ -1,6 +1,7 @@
 #include "lib/layout.glsl"
 
 const float TAU = 6.28318531;
+const float MOST_OVERDRAW = float(1u << (OVERDRAW_STEPS - 1u));
 
 layout(constant_id = 0) const uint VARIANT = 0u;
 

@@ -31,7 +31,6 @@ const uint OVERDRAW_STEPS = 7u;
 const uint OVERDRAW_REDS = 0xfffc842u;
 const uint OVERDRAW_GREENS = 0xfa53222u;
 const uint OVERDRAW_BLUES = 0xb237996u;
-const float MOST_OVERDRAW = 64.0;
 
 const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
 

@@ -98,11 +98,6 @@ impl Album {
         self.photos.len()
     }
 
-    /// Whether there is no photo.
-    pub fn is_empty(&self) -> bool {
-        self.photos.is_empty()
-    }
-
     /// The photos' numbers, in rising order.
     pub fn numbers(&self) -> impl Iterator<Item = usize> {
         self.photos.iter().map(|entry| entry.number)

@@ -14,7 +14,7 @@ use crate::window::{Performance, Watch};
 
 pub struct ShowFile {
     /// None for the demo.
-    path: Option<PathBuf>,
+    pub(super) path: Option<PathBuf>,
     flags: Vec<Assignment>,
     /// Where a kiosk keeps a copy of the last good text, for its next start.
     kept_in: Option<StateFolder>,

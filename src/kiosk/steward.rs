@@ -1,6 +1,7 @@
 //! Looks after a show from inside its window: applies saves and orders, and tells a supervisor how it is going.
 
 use std::net::SocketAddr;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -95,6 +96,10 @@ impl Steward {
 }
 
 impl Attendant for Steward {
+    fn file(&self) -> Option<&Path> {
+        self.show.path.as_deref()
+    }
+
     fn attend(&mut self, performance: &mut Performance) -> Result<()> {
         // A save waits for the visitor to leave.
         if !performance.engine.is_in_use() && self.show.was_saved() {

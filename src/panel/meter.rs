@@ -18,6 +18,8 @@ const GRAPH_HEIGHT: f32 = 64.0;
 const GRAPH_RANGE: f64 = 2.0;
 /// Figures are averages over about this long.
 const SMOOTHING_SECONDS: f64 = 0.5;
+/// A pass that no longer runs is listed until its average is this small.
+const FORGOTTEN_MS: f64 = 0.1;
 /// So many of the longest passes are listed, so that what is below them keeps its place.
 const LISTED_PASSES: usize = 5;
 const LINE_HEIGHT: f32 = 14.0;
@@ -38,6 +40,7 @@ impl Meter {
         self.frames.push_back([interval_seconds * 1e3, passes.iter().map(|pass| pass.gpu_ms).sum()]);
         let weight = 1.0 - (-interval_seconds / SMOOTHING_SECONDS).exp();
         self.passes.iter_mut().for_each(|pass| pass.gpu_ms *= 1.0 - weight);
+        self.passes.retain(|known| known.gpu_ms > FORGOTTEN_MS || passes.iter().any(|pass| pass.name == known.name));
         for pass in passes {
             match self.passes.iter_mut().find(|known| known.name == pass.name) {
                 Some(known) => known.gpu_ms += weight * pass.gpu_ms,

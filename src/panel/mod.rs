@@ -81,6 +81,7 @@ impl Panel {
             // The scene must hear of every release, or a key or button would stick.
             WindowEvent::MouseInput { state, .. } => is_consumed && state.is_pressed(),
             WindowEvent::KeyboardInput { event, .. } => context.text_edit_focused() && event.state.is_pressed(),
+            WindowEvent::CursorMoved { .. } => self.is_in_use(),
             _ => is_consumed,
         }
     }

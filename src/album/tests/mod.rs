@@ -71,7 +71,7 @@ fn links_are_followed_once_and_never_outwards() {
 #[test]
 fn an_empty_folder_opens_and_a_missing_one_is_named() {
     let folder = folder_with(&[]);
-    assert!(open(folder.path()).unwrap().is_empty());
+    assert_eq!(open(folder.path()).unwrap().len(), 0);
     assert!(check(folder.path()).unwrap().problems[0].contains("has no photo to show"));
     let missing = folder.path().join("missing");
     let error = open(&missing).err().unwrap().to_string();
