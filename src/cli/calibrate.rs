@@ -21,7 +21,7 @@ pub struct Calibrate {
     /// Writes the device file here; by default, or with -, to standard output
     #[arg(long, short, visible_alias = "json", value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Draws frames a third as tall, once each: for a very slow device, at the price of rougher estimates
+    /// Draws frames a third as tall, in one round: for a very slow device, at the price of rougher estimates
     #[arg(long)]
     quick: bool,
     #[command(flatten)]

@@ -12,26 +12,28 @@ use super::terms::{CPU, terms};
 use crate::look::Path;
 use crate::measure::lab::Lab;
 use crate::measure::report::Device;
-use crate::measure::rig::Sample;
+use crate::measure::rig::{Rig, Sample};
 use crate::measure::scenes::Case;
 use crate::measure::statistics::{Percentiles, median};
 use crate::measure::stored::Stamp;
 use crate::measure::work::Counted;
 use crate::show::{Assignment, Settings, Show};
 
-/// How many moments of a title and of a tour are drawn, and how often each.
+/// How many moments of a title and of a tour are drawn.
 const TITLE_MOMENTS: u32 = 3;
 const TOUR_MOMENTS: u32 = 6;
-const REPEATS: usize = 5;
+/// Every scene is drawn in each round, so that a busy spell on the device spoils few of any one's samples.
+const ROUNDS: usize = 3;
 
 /// A built-in scene or `text`, the frame's height, and settings. Together they run every shader at several loads.
-const SCENES: [(&str, u32, &str); 19] = [
+const SCENES: [(&str, u32, &str); 21] = [
     ("dust", 360, "particles=2000"),
     ("dust", 1080, "particles=20000"),
     ("dust", 540, "particles=120000"),
     ("confetti", 900, "particles=4000"),
     ("confetti", 540, "particles=90000"),
     ("confetti", 900, "particles=30000 render-scale=0.5"),
+    ("confetti", 720, "particles=15000"),
     ("terrain", 360, "particles=150000"),
     ("terrain", 900, "particles=40000"),
     ("text", 900, "preset=drift particles=20000"),
@@ -42,6 +44,7 @@ const SCENES: [(&str, u32, &str); 19] = [
     ("text", 900, "preset=dots grain-min=10 grain-max=30 sample-step=7"),
     ("text", 540, "preset=dots grain-min=16 grain-max=40 sample-step=6 blend=add color=red,blue then=8"),
     ("text", 540, "preset=dots grain-min=6 grain-max=24 sample-step=5 blend=add shutter=360"),
+    ("text", 720, "preset=dots grain-min=24 grain-max=56 sample-step=9 blend=add"),
     ("gallery", 360, "terrain-grains=64 terrain-reach=2000 seed=1"),
     ("gallery", 540, "terrain-grains=8 terrain-reach=2600 glow=false afterimage=false seed=2"),
     ("gallery", 900, "terrain-grains=24 terrain-reach=1400 render-scale=0.6 seed=3"),
@@ -55,24 +58,38 @@ struct Observation {
 
 /// `flags` choose the device and the profile.
 pub fn calibrate(flags: &[Assignment], is_quick: bool, progress: &ProgressBar) -> Result<DeviceFile> {
-    let (mut lab, mut observations) = (Lab::default(), Vec::new());
-    let (shrinking, repeats) = if is_quick { (3, 1) } else { (1, REPEATS) };
-    progress.set_length(2 * SCENES.len() as u64);
+    let (shrinking, rounds) = if is_quick { (3, 1) } else { (1, ROUNDS) };
+    let mut shows = Vec::new();
     for (scene, height, settings) in SCENES {
         let mut show = show(scene, settings, flags)?;
         show.stage.size = Some(UVec2::new(height * 16 / 9, height) / shrinking);
         for path in [Path::Raster, Path::Compute] {
             show.stage.path = Some(path);
-            let mut rig = lab.rig(&show)?;
-            let count = if scene == "gallery" { TOUR_MOMENTS } else { TITLE_MOMENTS };
-            for time in rig.moments(if rig.is_steady() { 1 } else { count }, 1) {
-                let samples = (0..repeats).map(|_| rig.time(time)).collect::<Result<_>>()?;
-                observations.push(Observation { counted: rig.count(time)?, samples });
-            }
+            shows.push((show.clone(), if scene == "gallery" { TOUR_MOMENTS } else { TITLE_MOMENTS }, Vec::new()));
+        }
+    }
+    let mut lab = Lab::default();
+    progress.set_length((rounds * shows.len()) as u64);
+    for _ in 0..rounds {
+        for (show, moments, observations) in &mut shows {
+            observe(lab.rig(show)?, *moments, observations)?;
             progress.inc(1);
         }
     }
+    let observations = Vec::from_iter(shows.into_iter().flat_map(|(.., observations)| observations));
     Ok(DeviceFile::fitted(lab.device()?, &observations))
+}
+
+/// Adds samples to the observation of each moment, and makes it if there is none yet.
+fn observe(mut rig: Rig, moments: u32, observations: &mut Vec<Observation>) -> Result<()> {
+    for (index, time) in rig.moments(moments, 1).into_iter().enumerate() {
+        let samples = [rig.time(time)?, rig.time(time)?];
+        if index == observations.len() {
+            observations.push(Observation { counted: rig.count(time)?, samples: Vec::new() });
+        }
+        observations[index].samples.extend(samples);
+    }
+    Ok(())
 }
 
 fn show(scene: &str, settings: &str, flags: &[Assignment]) -> Result<Show> {

@@ -10,6 +10,7 @@ use super::space::Space;
 use crate::measure::lab::Lab;
 use crate::measure::picture::{self, Window};
 use crate::measure::report::Run;
+use crate::measure::rig::Rig;
 use crate::measure::scenes::Case;
 use crate::show::Profile;
 
@@ -88,14 +89,23 @@ impl Scene<'_> {
 
 /// The time of the slowest moment, and a picture of each.
 fn draw(lab: &mut Lab, case: &Case, moments: &[f64]) -> Result<(f64, Vec<RgbImage>)> {
-    let (mut rig, mut slowest_ms, mut pictures) = (lab.rig(&case.show)?, 0.0f64, Vec::new());
+    let (mut rig, mut times, mut pictures) = (lab.rig(&case.show)?, Vec::new(), Vec::new());
     for &moment in moments {
-        let mut quickest_ms = f64::INFINITY;
-        for time in rig.row(moment, FRAMES_IN_A_ROW) {
-            quickest_ms = quickest_ms.min(lab.sample(&mut rig, time)?.frame_ms);
-        }
-        slowest_ms = slowest_ms.max(quickest_ms);
+        times.push((quickest_ms(lab, &mut rig, moment)?, moment));
         pictures.push(rig.picture()?);
     }
+    // A moment may only have met a busy spell, so the slowest counts once it has been slow twice.
+    times.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut slowest_ms = 0.0f64;
+    for (ms, moment) in times {
+        if ms > slowest_ms {
+            slowest_ms = slowest_ms.max(ms.min(quickest_ms(lab, &mut rig, moment)?));
+        }
+    }
     Ok((slowest_ms, pictures))
+}
+
+fn quickest_ms(lab: &Lab, rig: &mut Rig, moment: f64) -> Result<f64> {
+    let mut row = rig.row(moment, FRAMES_IN_A_ROW).into_iter();
+    row.try_fold(f64::INFINITY, |quickest, time| Ok(quickest.min(lab.sample(rig, time)?.frame_ms)))
 }
