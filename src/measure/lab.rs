@@ -104,7 +104,7 @@ impl Lab {
             within_budget: budgets.iter().all(|verdict| verdict.within),
             budgets,
             sustained,
-            timeline: samples.iter().take(plan.frames as usize).map(|sample| [sample.time, sample.frame_ms]).collect(),
+            timeline: samples.iter().map(|sample| [sample.time, sample.frame_ms]).collect(),
             picture: portrait.map(|portrait| picture::jpeg_uri(&portrait, html::PICTURE_WIDTH)).transpose()?,
         };
         Ok((run, rig))
@@ -128,19 +128,19 @@ impl Lab {
         self.rig(&show)
     }
 
+    /// Of a sustained run, the last lap: that is what the device can keep up.
     fn samples(&self, rig: &mut Rig, plan: Plan) -> Result<(Vec<Sample>, Option<Sustained>)> {
         for time in rig.moments(plan.warm_up, 0) {
             rig.time(time)?;
         }
-        let (mut samples, mut laps, start) = (Vec::new(), Vec::new(), Instant::now());
+        let (mut laps, start) = (Vec::new(), Instant::now());
         let moments = rig.moments(plan.frames, plan.warm_up);
         loop {
             let lap = moments.iter().map(|&time| self.sample(rig, time)).collect::<Result<Vec<_>>>()?;
             let seconds = start.elapsed().as_secs_f64();
             laps.push(Lap { seconds, p50_ms: median(lap.iter().map(|sample| sample.frame_ms)) });
-            samples.extend(lap);
             if plan.sustain.is_none_or(|sustain| seconds >= sustain && laps.len() >= Sustained::LEAST_LAPS) {
-                return Ok((samples, plan.sustain.map(|_| Sustained::of(laps))));
+                return Ok((lap, plan.sustain.map(|_| Sustained::of(laps))));
             }
         }
     }

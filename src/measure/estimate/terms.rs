@@ -46,6 +46,5 @@ pub fn terms(frame: &Counted) -> Vec<Term> {
     let (pass, census) = (if frame.path == Path::Raster { "raster" } else { "simulate" }, frame.census);
     add(pass, "grains", census.drawn, census.variant);
     add(pass, "grain fragments", census.fragments, census.variant);
-    add(pass, "covered pixels", census.covered, census.variant & layout::COLOURED);
     terms
 }
