@@ -28,7 +28,7 @@ use crate::show::{NameOrFile, Profile, SceneSettings};
 /// The share of the budget that is aimed for, so that the next run is within it too.
 const AIM: f64 = 0.92;
 /// A confirming run within these shares of the budget ends the search.
-const NEAR_ENOUGH: std::ops::RangeInclusive<f64> = 0.82..=0.96;
+const NEAR_ENOUGH: std::ops::RangeInclusive<f64> = 0.88..=0.96;
 /// A frame that takes this many times as long as the heaviest moment was held up by something else.
 const STALL: f64 = 1.15;
 const MOST_CONFIRMATIONS: usize = 4;
