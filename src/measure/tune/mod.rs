@@ -31,7 +31,7 @@ const AIM: f64 = 0.92;
 const NEAR_ENOUGH: std::ops::RangeInclusive<f64> = 0.88..=0.96;
 /// A frame that takes this many times as long as the heaviest moment was held up by something else.
 const STALL: f64 = 1.15;
-const MOST_CONFIRMATIONS: usize = 4;
+const MOST_CONFIRMATIONS: usize = 5;
 /// The part of a frame that the page shows pixel for pixel.
 const DETAIL_SIZE: UVec2 = UVec2::new(360, 240);
 
@@ -113,8 +113,13 @@ fn confirm(
         if confirmed.iter().any(|earlier| earlier.levels == levels) {
             break;
         }
-        let (outcome, runs) =
-            (search.outcome(&levels)?, run_all(search.prober.lab, cases, &space.profile(&levels), plan)?);
+        let (outcome, profile) = (search.outcome(&levels)?, space.profile(&levels));
+        let mut runs = run_all(search.prober.lab, cases, &profile, plan)?;
+        // One busy spell must not cost a whole step of quality, so a miss is run again before it is believed.
+        if slowest(&runs) > NEAR_ENOUGH.end() * budget_ms {
+            let again = run_all(search.prober.lab, cases, &profile, plan)?;
+            runs = std::cmp::min_by(runs, again, |a, b| slowest(a).total_cmp(&slowest(b)));
+        }
         let (share, next_ms) = (slowest(&runs) / budget_ms, aim(outcome.ms(), &runs));
         confirmed.push(Confirmed { levels, target_ms, error: outcome.error, runs });
         if NEAR_ENOUGH.contains(&share) {
