@@ -51,6 +51,6 @@ Sprite simulate(uint index) {
         return HIDDEN;
     }
     return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, vec2(0.0),
-                  min(size * ground.focal / depth, LARGEST_GRAIN) * batch.scale, light * fog * integrity,
+                  min(size * ground.focal / depth, LARGEST_GRAIN) * batch.scale, light * fog * integrity * ground.exposure,
                   random.x < 0.25 ? RED : random.x < 0.93 ? ORANGE : CREAM);
 }

@@ -249,6 +249,7 @@ struct Ground {
     float integrity;
     float reach;
     float grain_scale;
+    float exposure;
     float detail_reach; // where a cell's second grain appears
     float detail_size; // that grain's size, over the first's
 };

@@ -18,8 +18,8 @@ use crate::render::{GallerySubject, Photos, Subject, Terrain};
 use crate::show::{GallerySettings, Show};
 
 const GLOW: f32 = 1.2;
-/// The light that the glow and its flare add, over the grains' own.
-const GLOW_LIGHT: f32 = 1.7 * GLOW;
+/// Without their glow, grains burn this much brighter to light the ground as well. Larger ones would cost time.
+const EXPOSURE_WITHOUT_GLOW: f32 = 2.9;
 /// The detail view's longest side, over a thumbnail's.
 const DETAIL_SIDE: u32 = 4;
 /// How often the scripted visitor looks at the screen.
@@ -78,7 +78,7 @@ impl Exhibition {
         let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
         let loader = Loader::new(library.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side));
         let extent = Extent::endless(profile, settings.particles);
-        let extent = Extent { grain_scale: extent.grain_scale * profile.growth_for(GLOW_LIGHT), ..extent };
+        let extent = Extent { exposure: if profile.glow { 1.0 } else { EXPOSURE_WITHOUT_GLOW }, ..extent };
         let subject = GallerySubject {
             view: gallery.view(),
             terrain: Terrain::new(commands, extent)?,

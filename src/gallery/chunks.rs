@@ -31,6 +31,8 @@ pub struct Extent {
     pub grains: u32,
     /// The size of a cell's first grain, over two to five units.
     pub grain_scale: f32,
+    /// What every grain's light is multiplied by.
+    pub exposure: f32,
     /// The cells that exist.
     pub land: Region,
 }
@@ -39,7 +41,13 @@ impl Extent {
     /// An endless terrain, within a profile or else within a number of particles.
     pub fn endless(profile: &Profile, particles: Option<usize>) -> Self {
         let land = Region { corner: IVec2::splat(-(1 << 30)), size: IVec2::MAX };
-        let extent = Self { reach: profile.terrain_reach, grains: profile.terrain_grains, grain_scale: 0.4, land };
+        let extent = Self {
+            reach: profile.terrain_reach,
+            grains: profile.terrain_grains,
+            grain_scale: 0.4,
+            exposure: 1.0,
+            land,
+        };
         let Some(particles) = particles else { return extent };
         let scaled = |share: f32| Self {
             reach: (extent.reach * share.powf(0.35)).min(4000.0),
@@ -54,7 +62,7 @@ impl Extent {
     pub fn square(cells: usize) -> Self {
         let side = (cells as f64).sqrt().round() as i32;
         let land = Region { corner: IVec2::splat(-(side / 2)), size: IVec2::splat(side) };
-        Self { reach: 4000.0, grains: 1, grain_scale: 1.0, land }
+        Self { reach: 4000.0, grains: 1, grain_scale: 1.0, exposure: 1.0, land }
     }
 
     /// The view depth at which a cell's second grain appears. Grain n appears at this over √n.

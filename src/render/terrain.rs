@@ -99,6 +99,7 @@ impl Terrain {
             integrity: view.integrity,
             reach: extent.reach,
             grain_scale: extent.grain_scale,
+            exposure: extent.exposure,
             detail_reach: extent.detail_reach(),
             detail_size: extent.detail_size(),
         })?;
