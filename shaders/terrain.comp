@@ -33,7 +33,7 @@ Sprite simulate(uint index) {
         position += (a.xyz - b.xyz) * SCATTER;
         // Ever more grains show from ever nearer, each finer, which keeps their number on screen about constant.
         float fineness = inversesqrt(float(sowing.grain));
-        size *= ground.grain_scale * ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
+        size *= ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
         light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, density);
         reach = min(reach, ground.detail_reach * fineness);
     }
@@ -41,16 +41,16 @@ Sprite simulate(uint index) {
     vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
     float depth = clip.w;
     float fog = exp(-(FOG_DENSITY * depth) * (FOG_DENSITY * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
-    if (sowing.grain == 0u) {
-        // Far away a cell's own grain stands in for those that no longer show, so the ridges keep their light.
-        size *= mix(ground.grain_scale, 1.0, smoothstep(0.1, 0.75, depth / ground.detail_reach));
-    }
+    // Far away a cell's own grain stands in for those that no longer show, so the ridges keep their light.
+    float stands_in = sowing.grain == 0u ? smoothstep(0.1, 0.75, depth / ground.detail_reach) : 0.0;
+    size *= mix(ground.grain_scale, 1.0, stands_in);
+    light *= mix(ground.exposure, 1.0, stands_in);
     // A failing memory loses some grains altogether, and dims the rest.
     float integrity = smoothstep(0.0, 0.1, mix(0.2, 1.1, ground.integrity) - random.z) * mix(0.3, 1.0, ground.integrity);
     if (depth < 1.0) {
         return HIDDEN;
     }
     return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, vec2(0.0),
-                  min(size * ground.focal / depth, LARGEST_GRAIN) * batch.scale, light * fog * integrity * ground.exposure,
+                  min(size * ground.focal / depth, LARGEST_GRAIN) * batch.scale, light * fog * integrity,
                   random.x < 0.25 ? RED : random.x < 0.93 ? ORANGE : CREAM);
 }

@@ -31,7 +31,7 @@ pub struct Extent {
     pub grains: u32,
     /// The size of a cell's first grain, over two to five units.
     pub grain_scale: f32,
-    /// What every grain's light is multiplied by.
+    /// What the light of all but distant grains is multiplied by.
     pub exposure: f32,
     /// The cells that exist.
     pub land: Region,
