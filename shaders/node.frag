@@ -25,15 +25,14 @@ float grain(vec2 point) {
     return mix(mix(values.x, values.y, between.x), mix(values.z, values.w, between.x), between.y);
 }
 
-// The radial edge, the grain, and the erosion that is stronger from some sides.
+// Outside the solid core: the radial edge, the grain, and the erosion that is stronger from some sides.
 float dissolving_shape(vec2 centred, float radial) {
     float angle = atan(centred.y, centred.x + 1e-9) + TAU / 8.0;
     float side = 0.5 + 0.25 * (cos(2.0 * angle) + cos(angle));
     float falloff = 1.0 - smoothstep(CORE, 1.0, radial);
     float erosion = (1.0 - falloff) * (0.75 + 0.25 * side);
     float speck = smoothstep(0.2, 0.8, grain(centred * GRAINS_ACROSS_RADIUS));
-    // Clamped before any opacity is applied, so that a fade starts at once.
-    return min(float(radial < CORE) + mix(1.0, speck, erosion) * falloff, 1.0);
+    return mix(1.0, speck, erosion) * falloff;
 }
 
 void main() {
@@ -49,7 +48,11 @@ void main() {
     float radial = 1.0 + outside / min(node.half_size.x, node.half_size.y);
 
     vec3 paper = mix(vec3(1.0), PAPER_RIM, clamp(radial, 0.0, 1.0));
-    float shape = mix(dissolving_shape(offset / node.half_size, radial), clamp(0.5 - outside, 0.0, 1.0), node.detail);
+    float shape = clamp(0.5 - outside, 0.0, 1.0);
+    // An open photo fills much of the frame, and neither it nor a node's core has any rim to erode.
+    if (node.detail < 1.0 && radial >= CORE) {
+        shape = mix(dissolving_shape(offset / node.half_size, radial), shape, node.detail);
+    }
     float alpha = shape * node.visibility;
     premultiplied = vec4(mix(paper, photo.rgb, node.photo * photo.a), 1.0) * (alpha < 0.012 ? 0.0 : alpha);
 }
