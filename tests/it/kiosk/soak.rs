@@ -20,9 +20,10 @@ const GAUGES: [(&str, f64, f64); 6] = [
     ("state_files", 0.0, 3.0),
 ];
 
+/// Long enough for its first half to hold the warming up, which can take fifteen real seconds.
 #[test]
-fn six_hours_level_off() {
-    soak(0.25, 1200);
+fn a_day_levels_off() {
+    soak(1.0, 1200);
 }
 
 #[test]
