@@ -16,7 +16,7 @@ fn a_title_draws_follows_the_size_of_its_window_and_closes() {
     (1..20).for_each(|step| window.resize(step * 20, 400 - step * 20));
     window.resize(201, 333);
     window.shows("the title, set again for the new size", |shown| *shown == tall);
-    window.press("alt+F4");
+    window.ask_to_close();
     window.closes();
 }
 

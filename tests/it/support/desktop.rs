@@ -109,6 +109,11 @@ impl Window<'_> {
         self.desktop.xdotool(&format!("windowsize {} {width} {height}", self.id));
     }
 
+    /// As its close button does. Openbox can miss the first Alt+F4 of a new keyboard, while it renews its key grabs.
+    pub fn ask_to_close(&self) {
+        self.desktop.tool("wmctrl", &format!("-i -c {}", self.id)).succeeds();
+    }
+
     pub fn title(&self) -> String {
         self.desktop.xdotool(&format!("getwindowname {}", self.id))
     }
