@@ -21,11 +21,13 @@ fn shader_table(shaders: &Path) -> io::Result<String> {
     let compiles_at_run_time = env::var_os("CARGO_FEATURE_LIVE_SHADERS").is_some();
     let mut table = String::new();
     for source in shader_source::read_all(shaders)? {
-        let (name, spirv) = (&source.name, source.spirv_path(shaders));
-        if !compiles_at_run_time && !spirv.exists() {
+        // Relative, since checkouts that share a target folder share this table too.
+        let (name, spirv) = (&source.name, source.spirv_path(Path::new("")));
+        if !compiles_at_run_time && !shaders.join(&spirv).exists() {
             println!("cargo::error=the SPIR-V of {name} does not match its GLSL: run scripts/shaders");
         }
-        let bytes = if compiles_at_run_time { "&[]".into() } else { format!("include_bytes!({spirv:?})") };
+        let shipped = format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", {spirv:?}))"#);
+        let bytes = if compiles_at_run_time { "&[]" } else { &shipped };
         let constant = name.replace('.', "_").to_uppercase();
         let _ = writeln!(table, "pub static {constant}: Shader = Shader {{ name: {name:?}, spirv: {bytes} }};");
     }
