@@ -18,6 +18,9 @@ use super::pulse::Pulse;
 
 /// Set for the renderer, which has the same arguments as its supervisor.
 const MARK: &str = "EMBERFIELD_SUPERVISED";
+/// Has glibc hand large blocks back when they are freed. Else each thread's arena keeps a photo's worth for good.
+const RETURN_LARGE_BLOCKS: [(&str, &str); 2] =
+    [("MALLOC_MMAP_THRESHOLD_", "524288"), ("MALLOC_TRIM_THRESHOLD_", "2097152")];
 /// How long a renderer has to stop by itself.
 pub const STOPPING_TIME: Duration = Duration::from_secs(3);
 /// Longer lines are cut up. A beat that names a hundred long paths still fits.
@@ -41,7 +44,7 @@ pub struct Renderer {
 impl Renderer {
     pub fn start(program: &Path) -> io::Result<Self> {
         let mut command = Command::new(program);
-        command.args(env::args_os().skip(1)).env(MARK, "1");
+        command.args(env::args_os().skip(1)).env(MARK, "1").envs(RETURN_LARGE_BLOCKS);
         // Ctrl-C in a terminal is then for the supervisor alone.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -9,18 +9,19 @@ use super::*;
 
 const DAY_SECONDS: f64 = 86_400.0;
 const PHOTOS: u32 = 12;
+/// A software driver's memory is the process's, and large photos would hide a slow leak as they come and go.
+const SMALL_PHOTOS: &str = "texture-size = 32\nparticles = 8000\nterrain-reach = 1800\nglow = false\n";
 /// Each with the growth that is put down to chance: a share, and an amount.
 const GAUGES: [(&str, f64, f64); 6] = [
-    ("memory_bytes", 0.15, 0.0),
+    ("memory_bytes", 0.05, 0.0),
     // Three open photos.
-    ("device_memory_bytes", 0.0, 14e6),
+    ("device_memory_bytes", 0.0, 1e6),
     ("vulkan_objects", 0.0, 30.0),
     ("open_files", 0.0, 3.0),
     ("cache_files", 0.0, 6.0),
     ("state_files", 0.0, 3.0),
 ];
 
-/// Long enough for its first half to hold the warming up, which can take fifteen real seconds.
 #[test]
 fn a_day_levels_off() {
     soak(1.0, 1200);
@@ -45,7 +46,8 @@ fn soak(days: f64, speed: u32) {
     fs::create_dir(sandbox.path("photos")).unwrap();
     (0..PHOTOS).for_each(add_photo);
     save_show(0);
-    let mut command = Kiosk::command(&sandbox, &format!("--fps 30 --drill-speed {speed}"));
+    sandbox.write("small.toml", SMALL_PHOTOS);
+    let mut command = Kiosk::command(&sandbox, &format!("--profile small.toml --fps 30 --drill-speed {speed}"));
     command.env("DISPLAY", &desktop.display).env("XDG_CACHE_HOME", sandbox.path("cache"));
     let kiosk = Kiosk::spawn(&sandbox, command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")));
     kiosk.plays();
