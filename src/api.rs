@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::encode::Destination;
 use crate::engine::{Canvas, Engine, Programme, Purpose, Target};
-use crate::export::write_still;
+use crate::export::save_still;
 use crate::show::{Assignment, Show};
 
 /// What to draw, and its settings. They have the names and values of the command line's flags.
@@ -111,7 +111,7 @@ impl Frame {
     /// Writes a PNG file, with straight alpha if the background is transparent.
     pub fn save(&self, png: impl AsRef<Path>) -> Result<(), Error> {
         let written = Destination::new(png.as_ref())
-            .and_then(|destination| write_still(destination, self.size, self.is_transparent, &self.pixels));
+            .and_then(|destination| save_still(destination, self.size, self.is_transparent, &self.pixels));
         written.map_err(Error)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Every later release must read what this one writes. `docs/titles.md` describes the format.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::path::Path;
 
@@ -14,7 +14,7 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::encode::Staging;
+use crate::files;
 
 /// As in PNG, these bytes do not survive a transfer that takes the file for text.
 const MAGIC: [u8; 8] = *b"\x89EMBER\r\n";
@@ -50,7 +50,6 @@ impl Writer {
 /// The file appears under its name only when it is whole.
 pub fn write(path: &Path, contents: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
     let write = || {
-        let staging = Staging::beside(path)?;
         let mut writer = Writer(ZlibEncoder::new(Vec::new(), Compression::default()));
         contents(&mut writer)?;
         let stream = writer.0.finish()?;
@@ -61,8 +60,7 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut Writer) -> Result<()>) -> R
         let [version, stream_bytes, stream_crc32] =
             [VERSION, stream.len() as u32, crc32fast::hash(&stream)].map(u32::to_le);
         let header = Header { magic: MAGIC, version, stream_bytes, stream_crc32 };
-        fs::write(staging.draft_of(path), [bytemuck::bytes_of(&header), &stream].concat())?;
-        staging.publish(path)
+        files::write_whole(path, [bytemuck::bytes_of(&header), &stream].concat())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -7,12 +7,13 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-use crate::encode::{Alpha, Destination, Encoder, FrameRange, FrameRate, Job};
+use crate::encode::{Alpha, Destination, Encoder, Job};
 use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
 use crate::gpu::{FRAMES_IN_FLIGHT, validation_verdict};
-use crate::show::{Show, WrongCall};
+use crate::math::{FrameRange, FrameRate};
+use crate::show::WrongCall;
 
 /// What to write, and which frames.
 pub struct Export {
@@ -25,6 +26,8 @@ pub struct Export {
     pub alpha: Alpha,
     /// Stops the export when set, and leaves any earlier file as it was.
     pub cancel: Arc<AtomicBool>,
+    /// Counts the frames of a film.
+    pub progress: ProgressBar,
 }
 
 impl Export {
@@ -45,7 +48,7 @@ impl Export {
         let mut engine = Engine::headless(programme, Purpose::Export)?;
         engine.journal = journal()?;
         let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
-        let progress = progress_bar(frames.end - frames.start)?;
+        self.progress.set_length(frames.end - frames.start);
         engine.seek(time_of(frames.start), rate.time_of(1))?;
         let mut in_flight = VecDeque::new();
         let mut spare = None;
@@ -58,13 +61,13 @@ impl Export {
             {
                 engine.wait(ticket)?;
                 encoder.push(buffer.bytes())?;
-                progress.inc(1);
+                self.progress.inc(1);
                 spare = Some(buffer);
             }
         }
         validation_verdict()?;
         encoder.finish()?;
-        progress.finish_and_clear();
+        self.progress.finish_and_clear();
         Ok(())
     }
 
@@ -87,29 +90,8 @@ impl Export {
     }
 }
 
-/// Writes one frame of a show as a PNG.
-pub fn save_still(pixels: &[u8], size: UVec2, show: &Show, destination: &Destination) -> Result<()> {
-    let mut encoder = Encoder::start(Job {
-        destination: destination.clone(),
-        size,
-        rate: show.fps(),
-        frames: 0..1,
-        transparent: show.is_transparent(),
-        alpha: Alpha::Straight,
-        cancel: Default::default(),
-    })?;
-    encoder.push(pixels)?;
-    encoder.finish()
-}
-
-/// Shown only on a terminal.
-fn progress_bar(frames: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
-    Ok(if frames > 1 { ProgressBar::new(frames).with_style(style) } else { ProgressBar::hidden() })
-}
-
 /// Writes one frame of premultiplied pixels as a PNG.
-pub fn write_still(destination: Destination, size: UVec2, transparent: bool, pixels: &[u8]) -> Result<()> {
+pub fn save_still(destination: Destination, size: UVec2, transparent: bool, pixels: &[u8]) -> Result<()> {
     ensure!(destination.is_still(), "one frame is saved as a .png file, not as {destination}");
     let (rate, alpha, cancel) = (FrameRate::from(1), Alpha::Straight, Arc::default());
     let mut encoder = Encoder::start(Job { destination, size, rate, frames: 0..1, transparent, alpha, cancel })?;

@@ -11,7 +11,8 @@
 
 // In layers: each group imports only from itself and those above it.
 mod cloud;
-mod input;
+mod files;
+
 mod layout;
 mod look;
 mod math;
@@ -21,6 +22,7 @@ mod album;
 mod baked;
 mod encode;
 mod gpu;
+mod input;
 mod picture;
 mod show;
 mod text;

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::Once;
 use std::time::SystemTime;
 
 use anyhow::Result;
 use glam::UVec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat};
+use parking_lot::Mutex;
 
 use super::hash;
 use crate::picture::Picture;
@@ -107,7 +108,7 @@ impl Cache {
         fs::create_dir_all(&self.folder)?;
         #[cfg(unix)]
         fs::set_permissions(&self.folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        let mut used_bytes = self.used_bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut used_bytes = self.used_bytes.lock();
         let needed = entry.len() as u64;
         let others = match *used_bytes {
             Some(used) if used + needed <= self.limit_bytes => used,

@@ -1,14 +1,14 @@
 //! Reads `captions.csv` as spreadsheets save it.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::{Caption, Entry, Names};
+use crate::files;
 
 pub const FILE_NAME: &str = "captions.csv";
 const MAX_FILE_MIB: u64 = 32;
@@ -26,7 +26,7 @@ pub struct Captions {
 
 impl Captions {
     pub fn add_file(&mut self, name: &str, path: &Path, names: &Names) {
-        match read_within_limit(path) {
+        match files::read(path, MAX_FILE_MIB) {
             Ok(bytes) => self.add(name, &bytes, names),
             Err(error) => self.problems.push(format!("cannot read {name}: {error}")),
         }
@@ -46,12 +46,7 @@ impl Captions {
     }
 
     fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
-        // A byte order mark selects UTF-16.
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        ensure!(
-            !malformed && !text.contains('\0'),
-            "it is not UTF-8 text, so its letters would come out wrong; save it as \"CSV UTF-8\""
-        );
+        let text = files::text_of(bytes).context("its letters would come out wrong; save it as \"CSV UTF-8\"")?;
         let text = format!("{}\n{END_MARK}", text.replace("\r\n", "\n").replace('\r', "\n"));
         let (columns, rows) =
             find_header(&text).context("it has no header; put the row file,title,caption,credit above the captions")?;
@@ -72,14 +67,6 @@ impl Captions {
         }
         Ok(())
     }
-}
-
-fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
-    let mut file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= MAX_FILE_MIB << 20, "it is past the limit of {MAX_FILE_MIB} MiB; shorten it");
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The delimiter is the one that gives a header. Returns it with the rows below it and their line numbers.

@@ -6,8 +6,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::stamp::Stamps;
 use super::{Library, Survey};
+use crate::files::Stamps;
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 /// A slow drive is left alone for this many times as long as the last look took.

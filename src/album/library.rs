@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::{io, thread};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::cache::{self, Cache};
 use super::follower::Follower;
-use super::stamp::Stamp;
 use super::{Album, Entry, Skipped, Survey};
+use crate::files::Stamp;
 use crate::picture::FORMATS;
 
 /// What to do about a folder that is not there.
@@ -82,22 +83,22 @@ impl Library {
     }
 
     pub fn album(&self) -> Album {
-        self.state().album.clone()
+        self.state.lock().album.clone()
     }
 
     /// Grows whenever the album or its broken photos may have changed.
     pub fn edition(&self) -> u64 {
-        self.state().edition
+        self.state.lock().edition
     }
 
     /// The photos whose last loading failed.
     pub fn broken(&self) -> Vec<usize> {
-        self.state().faults.keys().copied().collect()
+        self.state.lock().faults.keys().copied().collect()
     }
 
     /// The files that are not shown: those that are no photos, and the photos that have failed so far.
     pub fn skipped(&self) -> Vec<Skipped> {
-        let State { album, skipped, faults, .. } = &*self.state();
+        let State { album, skipped, faults, .. } = &*self.state.lock();
         let broken = faults.iter().filter_map(|(&photo, fault)| {
             Some(Skipped { file: album.name(photo)?.to_owned(), reason: fault.reason.clone() })
         });
@@ -115,7 +116,7 @@ impl Library {
         if let Some(cache) = &self.cache {
             cache.keep_only(album.photos.iter().map(|entry| entry.name.as_str()));
         }
-        let mut state = self.state();
+        let mut state = self.state.lock();
         for (level, remark) in remarks.iter().filter(|remark| !state.remarks.contains(remark)) {
             log::log!(*level, "{remark}");
         }
@@ -126,12 +127,12 @@ impl Library {
 
     /// Whether this version of a photo's file has failed before, and would again.
     pub(super) fn is_hopeless(&self, photo: usize, stamp: Stamp) -> bool {
-        stamp.is_some() && self.state().faults.get(&photo).is_some_and(|fault| fault.lasts_for == stamp)
+        stamp.is_some() && self.state.lock().faults.get(&photo).is_some_and(|fault| fault.lasts_for == stamp)
     }
 
     /// Records how loading a photo went. The log hears of each broken photo once.
     pub(super) fn note(&self, entry: &Entry, stamp: Stamp, error: Option<&anyhow::Error>) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         let was_broken = match error {
             None => state.faults.remove(&entry.number).is_some(),
             Some(error) => {
@@ -145,10 +146,6 @@ impl Library {
         if let Some(error) = error.filter(|_| !was_broken) {
             log::warn!("cannot show {}: {error:#}", entry.name);
         }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Entry, Skipped, Source, Stamps, captions};
+use super::{Entry, Skipped, Source, captions};
+use crate::files::Stamps;
 use crate::picture::{self, FORMATS};
 
 const MAX_FILES: usize = 500_000;

@@ -9,7 +9,6 @@ mod listing;
 mod loader;
 mod names;
 mod quarantine;
-mod stamp;
 #[cfg(test)]
 pub mod tests;
 
@@ -19,6 +18,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::files::Stamps;
 pub use crate::picture::Caption;
 use crate::picture::Encoded;
 use captions::Captions;
@@ -28,7 +28,6 @@ use listing::Listing;
 pub use loader::{Loaded, Loader, Want};
 use names::Names;
 pub use quarantine::{decoder_verdict, quarantine_in};
-use stamp::Stamps;
 
 /// The photos of a folder at one moment. Cheap to clone.
 ///

@@ -6,14 +6,15 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
+use parking_lot::{Mutex, RwLock};
 
 use super::hash;
-use super::stamp::Stamp;
+use crate::files::Stamp;
 
 const STRIKES_TO_SET_ASIDE: usize = 2;
 const STRIKE_LIFETIME: Duration = Duration::from_secs(24 * 3600);
@@ -66,7 +67,7 @@ impl Quarantine {
         let key = format!("{:016x}-", hash((photo, stamp)));
         // A time in the future comes from a clock that was wrong, and would never lapse.
         self.pardon(|_, time| !time.elapsed().is_ok_and(|age| age < STRIKE_LIFETIME));
-        let strikes = lock(&self.strikes).iter().filter(|(marker, _)| is_for(marker, &key)).count();
+        let strikes = self.strikes.lock().iter().filter(|(marker, _)| is_for(marker, &key)).count();
         if strikes >= STRIKES_TO_SET_ASIDE {
             let reason = "the show stopped twice while decoding it, so it is set aside for a day; export it again";
             // As an I/O error, it is tried again without the file changing.
@@ -78,9 +79,9 @@ impl Quarantine {
             let marker = self.folder.join(format!("{key}{:08x}{SUFFIX}", fastrand::u32(..)));
             // A full disk costs only the protection.
             fs::write(&marker, photo.as_os_str().as_encoded_bytes()).ok();
-            lock(&self.running).insert(marker.clone(), (photo.to_owned(), Instant::now()));
+            self.running.lock().insert(marker.clone(), (photo.to_owned(), Instant::now()));
             let decoded = decode();
-            lock(&self.running).remove(&marker);
+            self.running.lock().remove(&marker);
             fs::remove_file(marker).ok();
             self.pardon(|marker, _| is_for(marker, &key));
             decoded
@@ -89,14 +90,14 @@ impl Quarantine {
 
     /// Fails while a decode hangs. A thread cannot be stopped, so only a restart frees it.
     pub fn verdict(&self) -> Result<()> {
-        match lock(&self.running).values().find(|(_, start)| start.elapsed() >= self.longest_decode) {
+        match self.running.lock().values().find(|(_, start)| start.elapsed() >= self.longest_decode) {
             Some((photo, _)) => bail!("decoding {} does not end; export it again", photo.display()),
             None => Ok(()),
         }
     }
 
     fn pardon(&self, deserves_it: impl Fn(&Path, SystemTime) -> bool) {
-        for (marker, _) in lock(&self.strikes).extract_if(.., |(marker, time)| deserves_it(marker, *time)) {
+        for (marker, _) in self.strikes.lock().extract_if(.., |(marker, time)| deserves_it(marker, *time)) {
             fs::remove_file(marker).ok();
         }
     }
@@ -104,8 +105,4 @@ impl Quarantine {
 
 fn is_for(marker: &Path, key: &str) -> bool {
     marker.file_name().is_some_and(|name| name.to_string_lossy().starts_with(key))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

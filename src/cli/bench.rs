@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::measuring::{Measuring, Saving, progress};
+use super::measuring::{Measuring, Saving};
 use super::output::seconds;
-use super::report::Reporting;
+use super::report::{Reporting, progress};
 use crate::encode::Destination;
 use crate::engine::Programme;
 use crate::export::save_still;
@@ -71,7 +71,7 @@ impl Bench {
             runs.push(run);
             progress.inc(1);
             if let Some(destination) = picture.as_ref().filter(|_| runs.len() == cases.len()) {
-                save_still(&rig.pixels()?, rig.show().size(), rig.show(), destination)?;
+                save_still(destination.clone(), case.show.size(), case.show.is_transparent(), &rig.pixels()?)?;
             }
         }
         let mut report = Report::new(lab.device()?, runs);

@@ -1,13 +1,13 @@
 //! `emberfield calibrate`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 
 use super::flags::{Flags, Selection};
-use super::measuring::{Saving, progress};
+use super::measuring::Saving;
+use super::report::{print, progress};
 use crate::measure;
 use crate::show::StageSettings;
 
@@ -50,7 +50,7 @@ impl Calibrate {
         let json = serde_json::to_string_pretty(&file)? + "\n";
         match out {
             Some(_) => saving.write(|| Ok(json)),
-            None => std::io::stdout().write_all(json.as_bytes()).context("cannot print the device file"),
+            None => print(&json),
         }
     }
 }

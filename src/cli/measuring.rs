@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::encode::Staging;
+use crate::files::{self, Staging};
 use crate::measure::{DeviceFile, Lab, Plan};
 use crate::show::Assignment;
 
@@ -52,24 +51,14 @@ pub struct Saving<'a>(Option<&'a Path>);
 
 impl<'a> Saving<'a> {
     pub fn to(path: Option<&'a Path>) -> Result<Self> {
-        Self(path).stage(|_, _| Ok(())).map(|()| Self(path))
+        Self(path).attempt(|path| Staging::beside(path).map(drop)).map(|()| Self(path))
     }
 
     pub fn write<T: AsRef<[u8]>>(&self, contents: impl FnOnce() -> Result<T>) -> Result<()> {
-        self.stage(|staging, path| {
-            std::fs::write(staging.draft_of(path), contents()?)?;
-            staging.publish(path)
-        })
+        self.attempt(|path| files::write_whole(path, contents()?))
     }
 
-    fn stage(&self, work: impl FnOnce(Staging, &Path) -> Result<()>) -> Result<()> {
-        let Some(path) = self.0 else { return Ok(()) };
-        let staged = Staging::beside(path).and_then(|staging| work(staging, path));
-        staged.with_context(|| format!("cannot write {}", path.display()))
+    fn attempt(&self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        self.0.map_or(Ok(()), |path| work(path).with_context(|| format!("cannot write {}", path.display())))
     }
-}
-
-/// Shown only on a terminal.
-pub fn progress(template: &str) -> Result<ProgressBar> {
-    Ok(ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?))
 }

@@ -6,12 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use indicatif::ProgressBar;
 
-use crate::encode::{Alpha, Destination, FrameRange};
+use super::report::progress;
+use crate::encode::{Alpha, Destination};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
+use crate::files::Watch;
+use crate::math::FrameRange;
 use crate::show::{Show, WrongCall};
-use crate::window::{self, Follower, Mode, Playback, Watch};
+use crate::window::{self, Follower, Mode, Playback};
 
 /// Three years: far past any export, and well inside what the clocks can count.
 const LATEST_SECONDS: f64 = 1e8;
@@ -61,7 +65,9 @@ impl Output {
         match destination {
             Some(destination) => {
                 let Self { time, range, alpha, .. } = self;
-                Export { destination, time, duration, range, alpha, cancel: stop }.run(programme, journal)
+                let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
+                let progress = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
+                Export { destination, time, duration, range, alpha, cancel: stop, progress }.run(programme, journal)
             }
             None => {
                 let start = self.time.unwrap_or(0.0);

@@ -1,4 +1,4 @@
-//! Prints a report for people, and writes it as JSON for scripts.
+//! What commands print: progress, and a report for people or as JSON for scripts.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 #[derive(Args)]
@@ -33,4 +34,9 @@ pub fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot print the report"),
     }
+}
+
+/// Shown only on a terminal.
+pub fn progress(template: &str) -> Result<ProgressBar> {
+    Ok(ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?))
 }

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::measuring::{Measuring, Saving, progress};
-use super::report::Reporting;
+use super::measuring::{Measuring, Saving};
+use super::report::{Reporting, progress};
 use crate::measure::{self, Case, Page};
 use crate::show::{StageSettings, WrongCall};
 

@@ -47,12 +47,12 @@ pub fn discard(pixels: &mut [[u8; 4]]) -> &[u8] {
     &bytes[..count * 3]
 }
 
-/// The side of the square cells over which [`ColorExtender`] averages.
+/// The side of the square cells over which [`ColourExtender`] averages.
 const CELL_PIXELS: usize = 4;
 
 /// Converts to straight alpha for codecs that blur colour across pixels, where black under transparent ones would
 /// show as a dark fringe.
-pub struct ColorExtender {
+pub struct ColourExtender {
     width: usize,
     columns: usize,
     /// The premultiplied sum of each cell, inside a border of empty cells.
@@ -61,7 +61,7 @@ pub struct ColorExtender {
     backdrop: [u8; 3],
 }
 
-impl ColorExtender {
+impl ColourExtender {
     /// For frames of `size` pixels.
     pub fn new(size: UVec2) -> Self {
         let [columns, rows] = size.to_array().map(|side| (side as usize).div_ceil(CELL_PIXELS) + 2);
@@ -72,12 +72,12 @@ impl ColorExtender {
     pub fn apply(&mut self, pixels: &mut [[u8; 4]]) {
         self.sum_cells(pixels);
         let total = self.cell_sums.iter().map(|sum| sum.as_dvec4()).sum();
-        self.backdrop = mean_color(total).unwrap_or(self.backdrop);
+        self.backdrop = mean_colour(total).unwrap_or(self.backdrop);
 
         let mut colors = Vec::new();
         for (row, band) in pixels.chunks_mut(self.width * CELL_PIXELS).enumerate() {
             colors.clear();
-            colors.extend((1..self.columns - 1).map(|column| self.color_near((row + 1) * self.columns + column)));
+            colors.extend((1..self.columns - 1).map(|column| self.colour_near((row + 1) * self.columns + column)));
             for line in band.chunks_mut(self.width) {
                 for (x, pixel) in line.iter_mut().enumerate() {
                     *pixel = straight_near(*pixel, colors[x / CELL_PIXELS]);
@@ -96,16 +96,16 @@ impl ColorExtender {
         }
     }
 
-    fn color_near(&self, cell: usize) -> [u8; 3] {
+    fn colour_near(&self, cell: usize) -> [u8; 3] {
         let three_around = |middle: usize| self.cell_sums[middle - 1..=middle + 1].iter().sum::<UVec4>();
         let nine_around = || three_around(cell - self.columns) + three_around(cell) + three_around(cell + self.columns);
-        mean_color(self.cell_sums[cell].as_dvec4())
-            .or_else(|| mean_color(nine_around().as_dvec4()))
+        mean_colour(self.cell_sums[cell].as_dvec4())
+            .or_else(|| mean_colour(nine_around().as_dvec4()))
             .unwrap_or(self.backdrop)
     }
 }
 
-fn mean_color(premultiplied_sum: DVec4) -> Option<[u8; 3]> {
+fn mean_colour(premultiplied_sum: DVec4) -> Option<[u8; 3]> {
     let alpha = premultiplied_sum.w;
     (alpha > 0.0).then(|| (premultiplied_sum.truncate() * 255.0 / alpha + 0.5).to_array().map(|value| value as u8))
 }
@@ -149,7 +149,7 @@ mod tests {
         let mut pixels = vec![[0; 4]; 41 * 3];
         pixels[3] = [100, 0, 0, 100];
         pixels[41 * 2 + 40] = [0, 0, 100, 100];
-        let mut extender = ColorExtender::new(UVec2::new(41, 3));
+        let mut extender = ColourExtender::new(UVec2::new(41, 3));
         extender.apply(&mut pixels);
         assert_eq!(pixels[2..5], [[255, 0, 0, 0], [255, 0, 0, 100], [255, 0, 0, 0]]);
         assert_eq!([pixels[20], pixels[39]], [[128, 0, 128, 0], [0, 0, 255, 0]]);

@@ -2,12 +2,11 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::FrameRate;
 use super::video::VideoFormat;
+use crate::math::FrameRate;
 
 /// A PNG still, a numbered sequence of PNGs, or a video, told apart by the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,14 +88,6 @@ impl Kind {
         let kind = sequences.next().unwrap_or(Self::Still);
         ensure!(sequences.next().is_none(), "`{name}` has more than one place for the frame number; keep one %d");
         Ok(kind)
-    }
-}
-
-impl FromStr for Destination {
-    type Err = Error;
-
-    fn from_str(path: &str) -> Result<Self> {
-        Self::new(path)
     }
 }
 

@@ -5,10 +5,8 @@ mod cancel;
 mod destination;
 mod ffmpeg;
 mod picture;
-mod staging;
 #[cfg(all(test, unix))]
 mod tests;
-mod timing;
 mod video;
 mod worker;
 
@@ -22,15 +20,13 @@ use glam::UVec2;
 
 pub use alpha::Alpha;
 pub use destination::Destination;
-pub use staging::Staging;
-pub use timing::{FrameRange, FrameRate};
 
 use destination::Kind;
 use ffmpeg::Ffmpeg;
 use worker::Worker;
 
-/// The longest side that H.264 encoders take, applied to every format.
-const MAX_SIDE_PIXELS: u32 = 16_384;
+use crate::files::Staging;
+use crate::math::FrameRate;
 
 /// What to write, and where.
 #[derive(Clone, Debug)]
@@ -53,13 +49,7 @@ pub struct Job {
 
 impl Job {
     fn check(&self) -> Result<()> {
-        let Self { size, frames, .. } = self;
-        ensure!(
-            size.min_element() >= 1 && size.max_element() <= MAX_SIDE_PIXELS,
-            "the size is {}x{}, but each side must be 1 to {MAX_SIDE_PIXELS} pixels",
-            size.x,
-            size.y
-        );
+        let frames = &self.frames;
         ensure!(!frames.is_empty(), "there are no frames; choose a longer duration or another range");
         ensure!(
             !self.destination.is_still() || frames.end - frames.start == 1,

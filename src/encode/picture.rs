@@ -7,9 +7,9 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
-use super::staging::Staging;
 use super::worker::Worker;
 use super::{Alpha, Job, alpha};
+use crate::files::Staging;
 
 /// Each holds one frame and its PNG, so this bounds memory on machines with many cores.
 const MAX_WRITERS: usize = 8;

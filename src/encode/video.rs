@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 
-use super::alpha::{self, ColorExtender};
+use super::alpha::{self, ColourExtender};
 use super::ffmpeg::Ffmpeg;
 use super::worker::Worker;
 use super::{Alpha, Job};
@@ -69,7 +69,7 @@ impl VideoFormat {
         let (ffmpeg, mut input) = Ffmpeg::spawn(program, options.split(' ').map(OsString::from).chain([url]))?;
 
         let straighten = job.transparent && (job.alpha == Alpha::Straight || self == Self::Gif);
-        let mut extender = (straighten && self == Self::Webm).then(|| ColorExtender::new(job.size));
+        let mut extender = (straighten && self == Self::Webm).then(|| ColourExtender::new(job.size));
         let feeder = Worker::spawn(QUEUED_FRAMES, move |frame, pixels| {
             if let Some(extender) = &mut extender {
                 extender.apply(pixels);

@@ -1,9 +1,10 @@
 //! The gallery on stage, and the benchmark's bare terrain.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DVec3, UVec2};
+use parking_lot::Mutex;
 
 use super::Purpose;
 use super::scene::Scene;
@@ -72,7 +73,7 @@ impl Exhibition {
             seed: settings.seed,
             frame,
         };
-        let gallery = Gallery::new(setup, self.history.lock().ok().and_then(|mut history| history.take()));
+        let gallery = Gallery::new(setup, self.history.lock().take());
         let side = profile.texture_size;
         // An export larger than the profile's frame still shows photos at full sharpness.
         let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
@@ -137,8 +138,8 @@ impl GalleryScene {
 
 impl Drop for GalleryScene {
     fn drop(&mut self) {
-        if let Some(Ok(mut history)) = self.live.as_ref().map(|live| live.history.lock()) {
-            *history = Some(self.gallery.history());
+        if let Some(live) = &self.live {
+            *live.history.lock() = Some(self.gallery.history());
         }
     }
 }

@@ -21,8 +21,7 @@ pub struct DetailLayout {
     pub size: Vec2,
     /// The radius of its corners. At first it is half the size, which makes the node's disc.
     pub corner_radius: f32,
-    /// The share of the photo's width and height that fills the rectangle, about its middle. At last it is (1, 1).
-    pub crop: Vec2,
+
     /// The middle of the caption's top edge.
     pub caption_top: Vec2,
     /// The caption fades in as the photo comes to rest.
@@ -36,6 +35,12 @@ impl DetailLayout {
         (frame.x as f32 - 2.0 * MARGIN * unit).min(LONGEST_CAPTION_LINE * unit)
     }
 
+    /// The share of a photo's width and height that fills the rectangle, about its middle. At last it is (1, 1).
+    pub fn crop(&self, photo_size: Vec2) -> Vec2 {
+        let scale = self.size / photo_size;
+        scale / scale.max_element()
+    }
+
     /// Grows a node's disc by its `detail` into a photo whose width is `aspect` times its height.
     /// `caption_height_px` is 0 where there is no caption.
     pub fn new(frame: UVec2, aspect: f32, caption_height_px: f32, node: &NodeView) -> Self {
@@ -47,12 +52,12 @@ impl DetailLayout {
 
         let centre = node.screen.lerp((frame - Vec2::Y * footer) / 2.0, node.detail);
         let size = Vec2::splat(2.0 * node.radius_px).lerp(shape * (room / shape).min_element(), node.detail);
-        let scale = size / shape;
+
         Self {
             centre,
             size,
             corner_radius: (size.min_element() / 2.0).lerp(CORNER_RADIUS * unit, node.detail),
-            crop: scale / scale.max_element(),
+
             caption_top: centre + Vec2::Y * (size.y / 2.0 + gap),
             caption_opacity: node.detail.smoothstep(0.75, 1.0),
         }

@@ -108,11 +108,10 @@ impl Node {
         let grown = idle * (self.appear.value as f32).powi(10).max(0.08);
         let radius_px = grown.lerp((idle * HOVER_POP).max(SMALLEST_HOVERED_RADIUS), hover) * height_px;
 
-        let (opacity, fog) = (self.presence.value as f32 * integrity, terrain::fog(depth));
+        let opacity = self.presence.value as f32 * integrity;
         let lift = hover.max(detail);
-        let lifted = |value: f32| value * (1.0 - lift) + lift;
-        let (visibility, fog) = (lifted(opacity * fog), lifted(fog));
+        let visibility = opacity * terrain::fog(depth) * (1.0 - lift) + lift;
         let photo = self.photo;
-        NodeView { slot, cell, world, photo, screen, depth, radius_px, opacity, visibility, fog, hover, detail }
+        NodeView { slot, cell, world, photo, screen, depth, radius_px, opacity, visibility, hover, detail }
     }
 }

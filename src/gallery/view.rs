@@ -64,8 +64,7 @@ pub struct NodeView {
     pub opacity: f32,
     /// What its alpha is multiplied by: opacity and fog, lifted to exactly 1 by hover and selection.
     pub visibility: f32,
-    /// The light that the fog lets through, lifted likewise. `visibility` already includes it.
-    pub fog: f32,
+
     /// From exactly 0, paper, to exactly 1, photo. A selected node counts as hovered.
     pub hover: f32,
     /// From exactly 0, a disc, to exactly 1, the detail view. Already eased.

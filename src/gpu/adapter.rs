@@ -26,6 +26,7 @@ pub struct Adapter {
     pub atomics_64: bool,
     pub timestamps: bool,
     pub max_storage_buffer_bytes: u64,
+    /// Of an image that is both drawn into and sampled.
     pub max_image_side: u32,
     /// Why it cannot be used, if so.
     pub unusable: Option<&'static str>,
@@ -103,7 +104,8 @@ impl Adapter {
         let family = families.iter().position(|family| family.queue_flags.contains(needed));
         let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
         let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
-        let version = properties.api_version;
+        let (version, limits) = (properties.api_version, properties.limits);
+        let sides = [limits.max_image_dimension2_d, limits.max_framebuffer_width, limits.max_framebuffer_height];
         Ok(Self {
             index,
             name: text(properties.device_name_as_c_str()),
@@ -116,8 +118,8 @@ impl Adapter {
             tiler: TILER_VENDORS.contains(&properties.vendor_id),
             atomics_64: atomics.shader_buffer_int64_atomics == vk::TRUE,
             timestamps: timestamp_bits > 0,
-            max_storage_buffer_bytes: properties.limits.max_storage_buffer_range.into(),
-            max_image_side: properties.limits.max_image_dimension2_d,
+            max_storage_buffer_bytes: limits.max_storage_buffer_range.into(),
+            max_image_side: sides.into_iter().chain(limits.max_viewport_dimensions).min().unwrap_or_default(),
             unusable: match family {
                 _ if !is_1_1 => Some("lacks Vulkan 1.1"),
                 _ if features.fragment_stores_and_atomics == vk::FALSE => Some("cannot write from fragment shaders"),

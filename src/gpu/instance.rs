@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::{ext, khr, vk};
-use winit::raw_window_handle::RawDisplayHandle;
+use raw_window_handle::RawDisplayHandle;
 
 use super::validation;
 

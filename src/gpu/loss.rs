@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use ash::prelude::VkResult;
 use ash::vk;
+use parking_lot::Mutex;
 use strum::{Display, EnumString, VariantNames};
 
 /// How many frames are shown before each planned failure, so that a drill proves that the show went on.
@@ -81,14 +81,14 @@ impl FromStr for Drill {
 impl Drill {
     /// Makes these fail, one after another.
     pub fn plan(drills: &[Self]) {
-        lock().planned.extend(drills);
+        DRILLS.lock().planned.extend(drills);
     }
 }
 
 impl Call {
     /// Makes the call, unless a drill has it fail.
     pub(super) fn make<T>(self, call: impl FnOnce() -> VkResult<T>) -> VkResult<T> {
-        let mut drills = lock();
+        let mut drills = DRILLS.lock();
         // These come only while something is being set up, which no frame interrupts.
         let is_setup = matches!(self, Self::QuerySurface | Self::CreateSwapchain | Self::Allocate);
         let is_due = is_setup || drills.frames_shown >= FRAMES_BETWEEN_DRILLS;
@@ -107,8 +107,4 @@ impl Call {
             Failure::Timeout => vk::Result::TIMEOUT,
         })
     }
-}
-
-fn lock() -> MutexGuard<'static, Drills> {
-    DRILLS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -44,7 +44,7 @@ pub use live_shaders::LiveShaders;
 pub use loss::{Drill, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
-pub use swapchain::Swapchain;
+pub use swapchain::{Swapchain, Window};
 pub use tally::Task;
 pub use timer::PassTime;
 pub use validation::validation_verdict;

@@ -1,13 +1,13 @@
 //! The driver's compiled pipelines, kept on disk between runs.
 
-use std::io::Write;
+use std::fs;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use anyhow::Result;
 use ash::vk;
 
 use super::Adapter;
+use crate::files;
 
 pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,
@@ -41,21 +41,10 @@ impl PipelineCache {
             data
         };
         if data.len() > self.loaded_bytes
-            && let Err(error) = self.write(&data)
+            && let Some(path) = &self.path
+            && let Err(error) = files::write_whole(path, [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat())
         {
             log::debug!("the pipeline cache was not saved: {error}");
         }
-    }
-
-    fn write(&self, data: &[u8]) -> io::Result<()> {
-        let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else {
-            return Ok(());
-        };
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(data)?;
-        file.write_all(&crc32fast::hash(data).to_le_bytes())?;
-        file.persist(path)?;
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ash::{khr, vk};
 use glam::UVec2;
-use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::garbage::Garbage;
 use super::image::extent;
@@ -18,8 +18,10 @@ use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, Ticket};
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
 
 /// Anything that Vulkan can present to.
-pub trait Window: HasDisplayHandle + HasWindowHandle {}
-impl<T: HasDisplayHandle + HasWindowHandle> Window for T {}
+pub trait Window: HasDisplayHandle + HasWindowHandle {
+    /// A frame is about to be shown.
+    fn before_present(&self);
+}
 
 /// Must be dropped before its instance and its window.
 pub(super) struct Surface {
@@ -56,19 +58,22 @@ pub struct Swapchain {
     acquired: Vec<vk::Semaphore>,
     /// The window size that the images were made for; none once they are out of date.
     made_for: Option<UVec2>,
+    /// Whether the last frame was called suboptimal. Some displays call all so, and new images are tried only once.
+    was_suboptimal: bool,
     surface: Surface,
     gpu: Rc<Gpu>,
-    window: Arc<winit::window::Window>,
+    window: Arc<dyn Window>,
 }
 
 impl Swapchain {
-    pub fn new(gpu: &Rc<Gpu>, window: Arc<winit::window::Window>) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, window: Arc<dyn Window>) -> Result<Self> {
         Ok(Self {
             api: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw),
             raw: vk::SwapchainKHR::null(),
             images: Vec::new(),
             acquired: (0..FRAMES_IN_FLIGHT).map(|_| semaphore(gpu, "acquired")).collect::<Result<_>>()?,
             made_for: None,
+            was_suboptimal: false,
             surface: Surface::new(&gpu.instance, &*window)?,
             gpu: gpu.clone(),
             window,
@@ -99,15 +104,19 @@ impl Swapchain {
         };
         let (image, drawn) = &self.images[index as usize];
         let ((), ticket) = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image))?;
-        // Wayland then holds back the next redraw until this frame has been used, so a hidden window never blocks.
-        self.window.pre_present_notify();
+        self.window.before_present();
         let (wait, swapchains, indices) = ([*drawn], [self.raw], [index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&wait).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the image was acquired above, and the submission leaves it ready to present.
         let present = || unsafe { self.api.queue_present(self.gpu.queue, &info) };
-        Call::Present
-            .make(present)
-            .map_or_else(|error| self.excuse(error).map(|()| None), |_suboptimal| Ok(Some(ticket)))
+        let is_suboptimal = match Call::Present.make(present) {
+            Ok(is_suboptimal) => is_suboptimal,
+            Err(error) => return self.excuse(error).map(|()| None),
+        };
+        if !std::mem::replace(&mut self.was_suboptimal, is_suboptimal) && is_suboptimal {
+            self.made_for = None;
+        }
+        Ok(Some(ticket))
     }
 
     fn excuse(&mut self, error: vk::Result) -> Result<()> {
@@ -142,6 +151,9 @@ impl Swapchain {
             .find(|offer| matches!(offer.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM))
             .context("the display offers no 8-bit colour format")?;
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        // The compositor turns the picture with the display, where it can.
+        let upright =
+            Some(vk::SurfaceTransformFlagsKHR::IDENTITY).filter(|&it| limits.supported_transforms.contains(it));
         let first_alpha_mode = 1 << limits.supported_composite_alpha.as_raw().trailing_zeros();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
@@ -151,7 +163,7 @@ impl Swapchain {
             .image_extent(extent(size))
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(vk::SurfaceTransformFlagsKHR::IDENTITY)
+            .pre_transform(upright.unwrap_or(limits.current_transform))
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(first_alpha_mode))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true)
@@ -172,10 +184,12 @@ impl Swapchain {
 
     fn release(&mut self) {
         self.gpu.wait_idle();
-        self.images.drain(..).for_each(|(_, drawn)| self.gpu.discard(Garbage::Semaphore(drawn)));
+        let semaphores = Vec::from_iter(self.images.drain(..).map(|(_, drawn)| drawn));
         self.gpu.graveyard.free_through(&self.gpu, u64::MAX);
         // SAFETY: the device is idle, and the views of these images are freed.
         unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
+        // Last, since an idle device does not prove that the display has finished waiting for them.
+        semaphores.into_iter().for_each(|drawn| self.gpu.discard(Garbage::Semaphore(drawn)));
     }
 }
 

@@ -1,17 +1,17 @@
 //! Hears the validation layer, and fails the run if it said anything.
 
 use std::ffi::c_void;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 use ash::vk;
+use parking_lot::Mutex;
 
 /// Process-wide, because leaks are reported while the device and instance are being destroyed.
 static FIRST_MESSAGE: Mutex<Option<String>> = Mutex::new(None);
 
 /// Fails if the validation layer has reported anything so far.
 pub fn validation_verdict() -> Result<()> {
-    match &*FIRST_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner) {
+    match &*FIRST_MESSAGE.lock() {
         Some(message) => bail!("Vulkan validation failed: {message}"),
         None => Ok(()),
     }
@@ -33,6 +33,6 @@ unsafe extern "system" fn record(
 ) -> vk::Bool32 {
     // SAFETY: the layer passes valid callback data, whose strings live until we return.
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
-    FIRST_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| message.into_owned());
+    FIRST_MESSAGE.lock().get_or_insert_with(|| message.into_owned());
     vk::FALSE
 }

@@ -7,16 +7,17 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Event;
+use crate::files;
 
 /// Over half an hour of a mouse that reports 1,000 times a second and never rests.
-const MAX_MEGABYTES: u64 = 200;
+const MAX_FILE_MIB: u64 = 200;
 const EXAMPLE: &str = r#"{"time": 0.5, "event": "pointer-move", "at": [0.5, 0.5]}"#;
 
 /// An event and when it happened.
@@ -40,16 +41,10 @@ impl Recording {
     /// Reads a file of JSON lines. Errors name the file and the line.
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display();
-        let limit = MAX_MEGABYTES * 1_000_000;
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read the recording {name}"))?;
-        ensure!(bytes.len() as u64 <= limit, "{name} is over the {MAX_MEGABYTES} MB limit of a recording; shorten it");
-        let text = String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not UTF-8 text; save it as UTF-8"))?;
+        let text = files::read_text(path, MAX_FILE_MIB).with_context(|| format!("cannot read the recording {name}"))?;
 
         let mut events = VecDeque::<TimedEvent>::new();
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        for (line, number) in text.lines().zip(1..) {
             if !line.trim().is_empty() {
                 let earliest = events.back().map_or(0.0, |last| last.time);
                 events.push_back(parse(line, earliest).map_err(|cause| anyhow!("{name}:{number}: {cause}"))?);
@@ -70,6 +65,7 @@ impl Recording {
 }
 
 /// The events must come in order of time.
+#[cfg(test)]
 impl FromIterator<TimedEvent> for Recording {
     fn from_iter<I: IntoIterator<Item = TimedEvent>>(events: I) -> Self {
         Self { events: events.into_iter().collect() }

@@ -79,13 +79,13 @@ fn errors_name_the_file_the_line_and_the_cause() {
 
 #[test]
 fn files_that_are_no_recording_are_refused_by_name() {
-    let error = read(b"\xff\xfe{\0").unwrap_err().to_string();
-    assert!(error.ends_with("visit.jsonl is not UTF-8 text; save it as UTF-8"), "{error}");
+    let error = format!("{:#}", read(b"caf\xe9").unwrap_err());
+    assert!(error.ends_with("visit.jsonl: it is not UTF-8 text: save it as UTF-8"), "{error}");
 
     let error = Recording::read("absent.jsonl".as_ref()).unwrap_err().to_string();
     assert_eq!(error, "cannot read the recording absent.jsonl");
 
     let huge = tempfile::NamedTempFile::new().unwrap();
-    huge.as_file().set_len(200_000_001).unwrap();
-    assert!(Recording::read(huge.path()).unwrap_err().to_string().contains("over the 200 MB limit"));
+    huge.as_file().set_len((200 << 20) + 1).unwrap();
+    assert!(format!("{:#}", Recording::read(huge.path()).unwrap_err()).contains("limit of 200 MiB"));
 }

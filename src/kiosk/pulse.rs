@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::album::Skipped;
-use crate::measure::Percentiles;
+use crate::math::statistics::Percentiles;
 use crate::show::SceneSettings;
 use crate::window::Performance;
 

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::state::{Durability, StateFolder};
 use crate::album::MissingFolder;
 use crate::engine::{Programme, device_options};
+use crate::files::Watch;
 use crate::gpu::Gpu;
 use crate::show::{Assignment, Show};
-use crate::window::{Performance, Watch};
+use crate::window::Performance;
 
 pub struct ShowFile {
     /// None for the demo.

@@ -91,7 +91,7 @@ impl Steward {
         let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
         engine.draw_at(now, Target::Canvas(&canvas))?;
         let destination = Destination::new(self.folder.path().join("screenshot.png"))?;
-        save_still(&engine.read(&canvas)?, engine.frame_size(), &engine.programme().show, &destination)
+        save_still(destination, engine.frame_size(), engine.programme().show.is_transparent(), &engine.read(&canvas)?)
     }
 }
 

@@ -8,12 +8,15 @@ mod random;
 mod rect;
 mod rotation;
 pub mod simplex;
+pub mod statistics;
+mod timing;
 
 pub use easing::Curve;
 pub use noise_tile::NoiseTile;
 pub use random::Random;
 pub use rect::{PixelRect, Rect};
 pub use rotation::Rotation;
+pub use timing::{FrameRange, FrameRate};
 
 /// Lengths are *design pixels*: pixels of a frame this tall. They scale with the frame, so all sizes look alike.
 pub const DESIGN_HEIGHT: f32 = 1080.0;

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,
@@ -34,6 +34,16 @@ impl Rect {
 
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Scales about the origin, then moves.
+    pub fn placed(self, scale: f32, offset: Vec2) -> Self {
+        Self { min: self.min * scale + offset, max: self.max * scale + offset }
+    }
+
+    /// The first pixel that it touches, and how many it touches each way: at least one.
+    pub fn touched(self) -> (IVec2, UVec2) {
+        (self.min.floor().as_ivec2(), (self.max.ceil() - self.min.floor()).as_uvec2().max(UVec2::ONE))
     }
 
     /// Where a point lies, from (0, 0) at the top left to (1, 1) at the bottom right.

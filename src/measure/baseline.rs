@@ -12,9 +12,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::report::{Device, Report, Run, Source};
-use super::statistics::{median, median_interval};
 use super::stored;
 use super::table::Table;
+use crate::math::statistics::{median, median_interval};
 
 const KIND: &str = "a report from emberfield bench --json";
 const LEAST_TURNS: usize = 5;
@@ -160,7 +160,7 @@ fn time(build: &Path, arguments: &[String], runs: usize) -> Result<Vec<f64>> {
     let output =
         output.with_context(|| format!("cannot run {name}; if it is a saved report, end its name in .json"))?;
     ensure!(output.status.success(), "{name} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    let saved: Saved = stored::parse(&output.stdout, &format!("what {name} printed"), KIND)?;
+    let saved: Saved = stored::parse(&String::from_utf8_lossy(&output.stdout), &format!("what {name} printed"), KIND)?;
     ensure!(saved.runs.len() == runs, "{name} made {} runs where this build makes {runs}", saved.runs.len());
     Ok(saved.runs.iter().map(|run| run.frame_ms.p50).collect())
 }

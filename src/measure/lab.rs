@@ -9,12 +9,12 @@ use super::estimate::DeviceFile;
 use super::report::{Device, Lap, Pass, Run, Source, Sustained};
 use super::rig::{Rig, Sample};
 use super::scenes::Case;
-use super::statistics::{Percentiles, median};
 use super::work::{self, Work};
 use super::{html, picture};
 use crate::engine::device_options;
 use crate::gpu::{DeviceOptions, Gpu};
 use crate::look::Path;
+use crate::math::statistics::{Percentiles, median};
 use crate::show::{SceneSettings, Show};
 
 /// How many frames have their work counted, in a scene that changes and in one that does not.
@@ -100,7 +100,7 @@ impl Lab {
             passes: passes(&samples),
             work_source: Source::Counted,
             work,
-            budget_ms: work::budget_ms(show),
+            budget_ms: show.budget_ms(),
             within_budget: budgets.iter().all(|verdict| verdict.within),
             budgets,
             sustained,

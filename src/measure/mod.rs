@@ -12,7 +12,7 @@ mod report;
 mod rig;
 mod scenes;
 mod spreadsheet;
-mod statistics;
+
 mod stored;
 mod table;
 #[cfg(test)]
@@ -26,6 +26,5 @@ pub use self::html::Page;
 pub use self::lab::{Lab, Plan};
 pub use self::report::Report;
 pub use self::scenes::{Case, SUITE, Sweep};
-pub use self::statistics::Percentiles;
+
 pub use self::tune::tune;
-pub use self::work::budget_ms;

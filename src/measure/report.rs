@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::Display;
 
 use super::baseline::Comparison;
-use super::statistics::{Percentiles, median};
 use super::stored::Stamp;
 use super::table::{Table, figure};
 use super::work::{MEGABYTE, Verdict, Work};
 use crate::gpu::Adapter;
 use crate::look::Path;
+use crate::math::statistics::{Percentiles, median};
 
 #[derive(Serialize)]
 pub struct Report {

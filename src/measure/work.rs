@@ -61,16 +61,11 @@ pub struct Verdict {
     pub within: bool,
 }
 
-/// The time that a show's frames must keep to.
-pub fn budget_ms(show: &Show) -> f64 {
-    show.profile.budget_ms.unwrap_or(show.fps().time_of(1) * 1e3)
-}
-
 /// A verdict for each budget that a show's profile sets.
 pub fn verdicts(show: &Show, p95_ms: f64, timed_by: Source, work: &Work) -> Vec<Verdict> {
     let (profile, count) = (&show.profile, |limit: Option<u64>| limit.map(|limit| limit as f64));
     let budgets = [
-        ("time", "ms", p95_ms, Some(budget_ms(show)), timed_by),
+        ("time", "ms", p95_ms, Some(show.budget_ms()), timed_by),
         ("memory", "MB", work.memory_bytes as f64 / MEGABYTE, profile.budget_memory_mb, Source::Counted),
         ("moved", "MB", work.moved_bytes as f64 / MEGABYTE, profile.budget_moved_mb, Source::Counted),
         ("vertices", "", work.vertices as f64, count(profile.budget_vertices), Source::Counted),

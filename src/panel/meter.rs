@@ -8,7 +8,7 @@ use super::style::{ACCENT, ALARM, BRIGHT, FAINT, FIGURE_WIDTH, NAME_WIDTH, RAISE
 use crate::engine::Engine;
 use crate::gpu::PassTime;
 use crate::layout::{OVERDRAW_BLUES, OVERDRAW_GREENS, OVERDRAW_REDS, OVERDRAW_STEPS};
-use crate::measure::budget_ms;
+
 use crate::quality::Quality;
 
 const BAR_WIDTH: f32 = 2.0;
@@ -52,7 +52,7 @@ impl Meter {
     /// `quality` is there in the adaptive mode.
     pub(super) fn show(&self, ui: &mut Ui, engine: &Engine, quality: Option<Quality>) {
         let (show, adapter) = (&engine.programme().show, &engine.gpu().adapter);
-        let budget_ms = budget_ms(show);
+        let budget_ms = show.budget_ms();
         let busy_ms: f64 = self.passes.iter().map(|pass| pass.gpu_ms).sum();
         ui.horizontal(|ui| {
             ui.label(RichText::new(format!("{:.0} fps", self.rate())).heading().color(BRIGHT));

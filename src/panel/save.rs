@@ -56,7 +56,7 @@ fn copy_built_in(name: &str, edits: &[Edit], show_file: Option<&Path>) -> Result
 fn update(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let rewrite = || {
         let real = path.canonicalize()?;
-        let (before, permissions) = (fs::read_to_string(&real)?, real.metadata()?.permissions());
+        let (before, permissions) = (Show::text_of(Some(&real))?, real.metadata()?.permissions());
         anyhow::ensure!(!permissions.readonly(), "it is read-only");
         let mut document: DocumentMut = before.parse()?;
         change(&mut document)?;

@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, RgbaImage};
 use moxcms::ColorProfile;
 
-use super::color::{Channels, ToSrgb};
+use super::colour::{Channels, ToSrgb};
 use super::{Caption, Fit, Photo, Picture, Resampler, limits};
 
 /// Receives a photo's rows, as they are stored.

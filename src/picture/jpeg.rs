@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
 
-use super::color::{self, Channels};
+use super::colour::{self, Channels};
 use super::{Allowance, Canvas, Caption, Fit, Photo};
 
 const STRIPE_ROWS: usize = 32;
@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
     // Cameras bend the rules in their headers, harmlessly. Leniency with the pixels would fill what is lost with grey.
     decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(space));
 
-    let mut canvas = Canvas::new(size, channels, color::icc_profile(decoder.icc_profile().as_deref()), fit)?;
+    let mut canvas = Canvas::new(size, channels, colour::icc_profile(decoder.icc_profile().as_deref()), fit)?;
     let row_bytes = canvas.row_bytes();
     let mut stripe = vec![0; row_bytes * STRIPE_ROWS];
     let mut scanlines = decoder.scanline_output();

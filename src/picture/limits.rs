@@ -1,10 +1,10 @@
 //! How large a photo may be, and how much memory all decodes together may take.
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
+use parking_lot::{Mutex, MutexGuard};
 
 const MAX_SIDE: u32 = 65_535;
 const MAX_MEGAPIXELS: u64 = 256;
@@ -58,7 +58,7 @@ impl Allowance {
         let (needed_mib, limit_mib) = (bytes.div_ceil(1 << 20), limit >> 20);
         ensure!(bytes <= limit, TooLarge(format!("{what} {needed_mib} MiB, past the limit of {limit_mib} MiB")));
         if bytes > BIG_BYTES {
-            self.turn.get_or_insert_with(|| BIG_DECODE.lock().unwrap_or_else(PoisonError::into_inner));
+            self.turn.get_or_insert_with(|| BIG_DECODE.lock());
         }
         Ok(())
     }

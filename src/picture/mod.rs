@@ -5,7 +5,7 @@
 
 mod canvas;
 mod caption;
-mod color;
+mod colour;
 mod heif;
 mod jpeg;
 mod limits;

@@ -9,7 +9,7 @@ use tiff::ColorType;
 use tiff::decoder::{DecodingResult, Limits};
 use tiff::tags::{ByteOrder, ExtraSamples, PhotometricInterpretation, Tag};
 
-use super::color::{self, Channels};
+use super::colour::{self, Channels};
 use super::limits::MAX_WORKING_BYTES;
 use super::{Allowance, Canvas, Caption, Fit, Photo};
 
@@ -44,13 +44,13 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
     allowance.claim_pixels(size, (u64::from(color.bit_depth()) * u64::from(color.num_samples())).div_ceil(8))?;
     let samples = Samples::read(&mut decoder, color)?;
 
-    let profile = color::icc_profile(tag_bytes(&mut decoder, Tag::IccProfile).as_deref());
+    let profile = colour::icc_profile(tag_bytes(&mut decoder, Tag::IccProfile).as_deref());
     let mut canvas = Canvas::new(size, channels, profile, fit)?;
     let mut row = vec![0; canvas.row_bytes()];
     for y in 0..size.y as usize {
         for (x, pixel) in row.chunks_exact_mut(channels.count()).enumerate() {
             for (channel, byte) in pixel.iter_mut().enumerate() {
-                *byte = color::narrow(match &palette {
+                *byte = colour::narrow(match &palette {
                     Some(palette) => {
                         let index = usize::from(samples.get(x, y, 0)) >> (16 - samples.bits.min(16));
                         *palette.get(channel * (palette.len() / 3) + index).context("its palette is too short")?

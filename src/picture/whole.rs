@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::UVec2;
 use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::color::{self, Channels};
+use super::colour::{self, Channels};
 use super::limits::MAX_WORKING_BYTES;
 use super::{Allowance, Canvas, Caption, Fit, Photo};
 
@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, allowance: &mut Allowan
         (true, false) => Channels::Rgb,
         (true, true) => Channels::Rgba,
     };
-    let profile = color::icc_profile(decoder.icc_profile().unwrap_or_default().as_deref());
+    let profile = colour::icc_profile(decoder.icc_profile().unwrap_or_default().as_deref());
     let (xmp, exif) = (decoder.xmp_metadata().unwrap_or_default(), decoder.exif_metadata().unwrap_or_default());
     let turn = decoder.orientation().ok();
 
@@ -42,7 +42,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, allowance: &mut Allowan
         canvas.push(&pixels)?;
     } else {
         for row in pixels.as_chunks().0.chunks_exact(canvas.row_bytes()) {
-            canvas.push(&row.iter().map(|sample| color::narrow(u16::from_ne_bytes(*sample))).collect::<Vec<_>>())?;
+            canvas.push(&row.iter().map(|sample| colour::narrow(u16::from_ne_bytes(*sample))).collect::<Vec<_>>())?;
         }
     }
     canvas.finish(turn, Caption::from_metadata(xmp.as_deref(), exif.as_deref()))

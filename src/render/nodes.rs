@@ -73,8 +73,8 @@ fn draw_whole(pass: &DrawPass, view: &View, node: &NodeView, whole: &Whole) -> R
     let shape = whole.image.size.as_vec2();
     let caption_height = whole.lettering.as_ref().map_or(0.0, |lettering| lettering.size.y as f32);
     let layout = DetailLayout::new(view.frame, 1.0.lerp(shape.x / shape.y, presence), caption_height * presence, node);
-    let crop = layout.size / shape;
-    let sprite = NodeSprite { crop: crop / crop.max_element(), ..sprite(view, node, &layout) };
+
+    let sprite = NodeSprite { crop: layout.crop(shape), ..sprite(view, node, &layout) };
     draw_sprite(pass, &shaders::NODE_FRAG_WHOLE, &whole.image, &sprite)?;
     let Some(lettering) = &whole.lettering else { return Ok(()) };
     let corner = layout.caption_top.as_ivec2() - IVec2::X * (lettering.size.x / 2) as i32;

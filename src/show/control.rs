@@ -11,9 +11,9 @@ pub enum Control {
 impl<T> Setting<T> {
     /// Its control and its value in `group`, as that would be typed; none if it is text, a path, a colour or a pair.
     pub fn control(&self, group: &T) -> Option<(Control, String)> {
-        let unset = if self.default == "none" { "none" } else { "auto" };
-        let choice =
-            |choices: &[_]| Control::Choice(self.is_optional.then_some(unset).iter().chain(choices).copied().collect());
+        let choice = |choices: &[_]| {
+            Control::Choice(self.is_optional.then_some(self.unset()).iter().chain(choices).copied().collect())
+        };
         let control = match self.json_types {
             _ if !self.choices.is_empty() => choice(self.choices),
             ["boolean"] if self.is_optional => choice(&["true", "false"]),
@@ -21,6 +21,6 @@ impl<T> Setting<T> {
             [kind @ ("number" | "integer")] => Control::Number { is_whole: *kind == "integer" },
             _ => return None,
         };
-        Some((control, (self.written)(group).unwrap_or_else(|| unset.to_owned())))
+        Some((control, self.typed(group)))
     }
 }

@@ -1,15 +1,14 @@
 //! Reads TOML into assignments that remember their lines.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use toml::de::{DeTable, DeValue};
 
 use super::setting::{Assignment, Origin};
+use crate::files;
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_MIB: u64 = 1;
 const QUOTED_CHARACTERS: usize = 120;
 pub const BACKSLASH_CURE: &str = "put a path with backslashes in single quotes";
 
@@ -31,12 +30,7 @@ impl Document {
     }
 
     pub fn text_of(path: &Path) -> Result<String> {
-        let name = path.display();
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-        let size = read.with_context(|| format!("cannot read {name}"))? as u64;
-        ensure!(size <= MAX_FILE_BYTES, "{name} is larger than 1 MiB, so it is not a settings file");
-        String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not UTF-8 text: save it as UTF-8"))
+        files::read_text(path, MAX_FILE_MIB).with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// `path` is absent for what is built in.

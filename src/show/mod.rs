@@ -30,8 +30,8 @@ pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, sugges
 pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
 pub use self::value::NameOrFile;
 use self::value::choices;
-use crate::encode::FrameRate;
 use crate::look::Path;
+use crate::math::FrameRate;
 use crate::math::Rotation;
 
 choices!(Path, Rotation);
@@ -178,6 +178,11 @@ impl Show {
 
     pub fn fps(&self) -> FrameRate {
         self.stage.fps.unwrap_or(self.profile.fps)
+    }
+
+    /// The time that its frames must keep to.
+    pub fn budget_ms(&self) -> f64 {
+        self.profile.budget_ms.unwrap_or(self.fps().time_of(1) * 1e3)
     }
 
     /// Whether a window starts it again at its end.

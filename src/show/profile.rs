@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 use glam::UVec2;
 
 use super::file::Document;
-use super::setting::{Settings, settings, suggestion};
+use super::setting::{Setting, Settings, settings, suggestion};
 use super::title::MAX_PARTICLES;
 use super::value::NameOrFile;
-use crate::encode::FrameRate;
 use crate::look::Path;
+use crate::math::FrameRate;
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("ultra", include_str!("../../assets/profiles/ultra.toml")),
@@ -84,28 +84,12 @@ impl Profile {
     }
 
     /// Each setting's name, and its value as a file holds it.
-    pub fn entries(&self) -> Vec<(&'static str, String)> {
-        fn or(value: Option<impl ToString>, absent: &str) -> String {
-            value.map_or_else(|| format!("\"{absent}\""), |value| value.to_string())
-        }
-        vec![
-            ("particles", self.particles.to_string()),
-            ("largest-grain", self.largest_grain.to_string()),
-            ("size", format!("\"{}x{}\"", self.size.x, self.size.y)),
-            ("fps", format!("\"{}\"", self.fps)),
-            ("render-scale", self.render_scale.to_string()),
-            ("terrain-reach", self.terrain_reach.to_string()),
-            ("terrain-grains", self.terrain_grains.to_string()),
-            ("afterimage", self.afterimage.to_string()),
-            ("glow", self.glow.to_string()),
-            ("texture-size", self.texture_size.to_string()),
-            ("path", or(self.path.map(|path| format!("\"{path}\"")), "auto")),
-            ("baseline", self.baseline.to_string()),
-            ("budget-ms", or(self.budget_ms, "auto")),
-            ("budget-memory-mb", or(self.budget_memory_mb, "none")),
-            ("budget-moved-mb", or(self.budget_moved_mb, "none")),
-            ("budget-vertices", or(self.budget_vertices, "none")),
-            ("budget-fragments", or(self.budget_fragments, "none")),
-        ]
+    pub fn entries(&self) -> Vec<(String, String)> {
+        let entry = |setting: &Setting<Self>| {
+            let value = setting.typed(self);
+            let is_bare = value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok();
+            (setting.name(), if is_bare { value } else { format!("\"{value}\"") })
+        };
+        Self::TABLE.iter().map(entry).collect()
     }
 }

@@ -39,6 +39,16 @@ impl<T> Setting<T> {
         self.doc.trim().trim_end_matches('.')
     }
 
+    /// The word that leaves it unset.
+    pub(super) fn unset(&self) -> &'static str {
+        if self.default == "none" { "none" } else { "auto" }
+    }
+
+    /// Its value in `group`, as that would be typed. Not for texts, paths or colours.
+    pub(super) fn typed(&self, group: &T) -> String {
+        (self.written)(group).unwrap_or_else(|| self.unset().to_owned())
+    }
+
     pub(super) fn parse<V: Value>(&self, assignment: &Assignment) -> Result<V, String> {
         let value = V::parse_all(&assignment.values, assignment.origin.folder())?;
         match (&self.range, value.number()) {

@@ -8,7 +8,7 @@ use strum::VariantNames;
 
 use super::file::BACKSLASH_CURE;
 use super::setting::suggestion;
-use crate::encode::FrameRate;
+use crate::math::FrameRate;
 
 /// The longest side of a frame. Instances hold coordinates up to half as much again.
 pub const MAX_FRAME_SIDE: u32 = 8192;
@@ -36,7 +36,7 @@ pub trait Value: Sized {
         }
     }
 
-    /// How a number, a switch or a choice would be typed.
+    /// How it would be typed; none for texts, paths and colours.
     fn written(&self) -> Option<String> {
         None
     }
@@ -196,6 +196,10 @@ impl Value for FrameRate {
     fn parse(text: &str, _: &Path) -> Result<Self, String> {
         text.parse().map_err(|error| format!("{error:#}"))
     }
+
+    fn written(&self) -> Option<String> {
+        Some(self.to_string())
+    }
 }
 
 /// A frame's size.
@@ -215,6 +219,10 @@ impl Value for UVec2 {
 
     fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
         Self::parse(&texts.join("x"), folder)
+    }
+
+    fn written(&self) -> Option<String> {
+        Some(format!("{}x{}", self.x, self.y))
     }
 }
 

@@ -11,14 +11,14 @@ use glam::Vec2;
 use super::drawing::Drawing;
 use super::glyphs::Glyphs;
 use super::layout::{Glyph, Layout};
-use super::tile::Bounds;
 use super::{Ink, Raster, Typography, logo, name_characters};
+use crate::math::Rect;
 
 /// Shaped text or a logo, independent of resolution.
 pub struct Artwork {
     content: Content,
     /// Tight around the ink, in the artwork's units.
-    bounds: Bounds,
+    bounds: Rect,
     pub traits: Traits,
 }
 
@@ -66,14 +66,14 @@ impl Artwork {
     pub fn from_logo(path: &Path) -> Result<Self> {
         let drawing = logo::load(path)?;
         let size = drawing.bounds.size();
-        let bounds = Bounds { min: Vec2::ZERO, max: size / size.y };
+        let bounds = Rect { min: Vec2::ZERO, max: size / size.y };
         let traits = Traits { is_logo: true, right_to_left: false, letters: 1 };
         Ok(Self { content: Content::Logo(drawing), bounds, traits })
     }
 
     /// Stands in for artwork of this [`Self::ink_size`], given two of its rasters with the sharper one last.
     pub fn from_rasters(rasters: [Raster; 2], ink_size: Vec2, traits: Traits) -> Self {
-        Self { content: Content::Baked(rasters), bounds: Bounds { min: Vec2::ZERO, max: ink_size }, traits }
+        Self { content: Content::Baked(rasters), bounds: Rect { min: Vec2::ZERO, max: ink_size }, traits }
     }
 
     fn from_layout(layout: Layout) -> Result<Self> {
@@ -81,7 +81,7 @@ impl Artwork {
         let faces: BTreeMap<_, _> = faces.collect::<Result<_>>()?;
         let bounds_of = |glyph: &Glyph| Some(faces[&glyph.face].bounds(glyph.id)?.placed(1.0, glyph.origin));
         let inked: Vec<_> = layout.glyphs.into_iter().filter(|glyph| bounds_of(glyph).is_some()).collect();
-        let bounds = inked.iter().filter_map(bounds_of).reduce(Bounds::union).unwrap_or_default();
+        let bounds = inked.iter().filter_map(bounds_of).reduce(Rect::union).unwrap_or_default();
         let clusters = Vec::from_iter(inked.iter().map(|glyph| glyph.cluster).collect::<BTreeSet<_>>());
         let with_letter = |glyph: Glyph| {
             let letter = clusters.partition_point(|&cluster| cluster < glyph.cluster);

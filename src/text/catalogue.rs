@@ -10,8 +10,9 @@ use cosmic_text::skrifa::raw::tables::cmap::{Cmap, CmapSubtable, EncodingRecord}
 use cosmic_text::skrifa::raw::{FileRef, TableProvider};
 use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
 
+use super::MAX_FILE_MIB;
 use super::language::HanForms;
-use super::read_file;
+use crate::files;
 
 pub static BUILT_IN_BOLD: &[u8] = include_bytes!("../../assets/fonts/InterDisplay-Bold.otf");
 pub static BUILT_IN_REGULAR: &[u8] = include_bytes!("../../assets/fonts/Inter-Regular.otf");
@@ -100,7 +101,7 @@ fn faces_in(source: Source) -> Vec<FaceInfo> {
 }
 
 fn faces_in_file(path: &Path) -> Result<Vec<FaceInfo>> {
-    let data = read_file(path)?;
+    let data = files::read(path, MAX_FILE_MIB)?;
     for (magic, format) in [(b"wOF2", "WOFF2"), (b"wOFF", "WOFF")] {
         ensure!(!data.starts_with(magic), "it is a {format} web font: use its .ttf or .otf version");
     }

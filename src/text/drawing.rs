@@ -4,12 +4,13 @@ use glam::{UVec2, Vec2};
 use resvg::tiny_skia::{PixmapMut, Transform};
 use resvg::usvg::{NonZeroRect, Tree};
 
-use super::tile::{Bounds, Tile};
+use super::tile::Tile;
+use crate::math::Rect;
 
 /// A picture trimmed to its ink.
 pub struct Drawing {
     /// Where the ink lay in the SVG's units or the raster's pixels.
-    pub bounds: Bounds,
+    pub bounds: Rect,
     source: Source,
 }
 
@@ -36,7 +37,7 @@ impl Drawing {
     }
 
     /// The pixels that `target` touches, with the ink stretched over it.
-    pub fn stretched(&self, target: Bounds) -> Tile<4> {
+    pub fn stretched(&self, target: Rect) -> Tile<4> {
         match &self.source {
             Source::Vector(tree) => render(tree, self.bounds, target),
             Source::Raster(raster) => raster.stretched(target),
@@ -44,24 +45,24 @@ impl Drawing {
     }
 }
 
-impl From<NonZeroRect> for Bounds {
+impl From<NonZeroRect> for Rect {
     fn from(rect: NonZeroRect) -> Self {
         Self { min: Vec2::new(rect.left(), rect.top()), max: Vec2::new(rect.right(), rect.bottom()) }
     }
 }
 
 /// `slack_px` allows for slivers too thin to mark a pixel of the probe.
-fn visible_part(tree: &Tree, within: Bounds, precision: u32, slack_px: f32) -> Option<Bounds> {
-    let probe = Bounds { min: Vec2::ZERO, max: UVec2::splat(precision).as_vec2() };
+fn visible_part(tree: &Tree, within: Rect, precision: u32, slack_px: f32) -> Option<Rect> {
+    let probe = Rect { min: Vec2::ZERO, max: UVec2::splat(precision).as_vec2() };
     let found = render(tree, within, probe).ink_bounds()?;
     let pixel = within.size() / probe.max;
     let [min, max] =
         [found.min - slack_px, found.max + slack_px].map(|at| within.min + at.clamp(probe.min, probe.max) * pixel);
-    Some(Bounds { min, max })
+    Some(Rect { min, max })
 }
 
-fn render(tree: &Tree, part: Bounds, target: Bounds) -> Tile<4> {
-    let (corner, size) = target.pixels();
+fn render(tree: &Tree, part: Rect, target: Rect) -> Tile<4> {
+    let (corner, size) = target.touched();
     let scale = target.size() / part.size();
     let offset = target.min - corner.as_vec2() - part.min * scale;
     let mut bytes = vec![0; size.element_product() as usize * 4];

@@ -15,7 +15,8 @@ use super::Ink;
 use super::cmap::{code_point, reduced_font};
 use super::drawing::Drawing;
 use super::layout::Face;
-use super::tile::{Bounds, Tile};
+use super::tile::Tile;
+use crate::math::Rect;
 
 /// fontdue indexes its pixels with `f32`, and writes unchecked: stay well below 2^24.
 const MAX_FONTDUE_PIXELS: usize = 1 << 22;
@@ -33,7 +34,7 @@ pub struct Glyphs {
 
 struct Shape {
     /// In ems from the glyph's origin.
-    bounds: Bounds,
+    bounds: Rect,
     kind: Kind,
 }
 
@@ -60,7 +61,7 @@ impl Glyphs {
     }
 
     /// In ems from the glyph's origin; `None` if it has no ink.
-    pub fn bounds(&self, id: u16) -> Option<Bounds> {
+    pub fn bounds(&self, id: u16) -> Option<Rect> {
         self.shapes.get(&id).map(|shape| shape.bounds)
     }
 
@@ -98,22 +99,22 @@ impl Pen<'_> {
     }
 
     /// `None` for a glyph that is too large for fontdue, or that it reads differently from the shaper.
-    fn fill_with_fontdue(&self, id: u16, origin_px: Vec2, expected: Bounds) -> Option<(Tile<1>, Bounds)> {
+    fn fill_with_fontdue(&self, id: u16, origin_px: Vec2, expected: Rect) -> Option<(Tile<1>, Rect)> {
         let font = self.fontdue.as_ref()?;
         let size_px = self.pixels_per_em * self.oversampling;
         let character = char::from_u32(code_point(id))?;
         let metrics = font.metrics(character, size_px);
         let size = UVec2::new(metrics.width as u32, metrics.height as u32);
         let min = Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - size.y as f32);
-        let target = Bounds { min, max: min + size.as_vec2() }.placed(self.oversampling.recip(), origin_px);
+        let target = Rect { min, max: min + size.as_vec2() }.placed(self.oversampling.recip(), origin_px);
         let slack = 1.25 / self.oversampling;
         let agrees = target.min.abs_diff_eq(expected.min, slack) && target.max.abs_diff_eq(expected.max, slack);
         (agrees && (1..=MAX_FONTDUE_PIXELS).contains(&(metrics.width * metrics.height)))
             .then(|| (Tile { size, bytes: font.rasterize(character, size_px).1 }.stretched(target), target))
     }
 
-    fn fill_with_swash(&self, path: &[Command], origin_px: Vec2, target: Bounds) -> Tile<1> {
-        let (corner, size) = target.pixels();
+    fn fill_with_swash(&self, path: &[Command], origin_px: Vec2, target: Rect) -> Tile<1> {
+        let (corner, size) = target.touched();
         let offset = origin_px - corner.as_vec2();
         let transform = Transform::scale(self.pixels_per_em, self.pixels_per_em).then_translate(offset.x, offset.y);
         Tile { size, bytes: Mask::new(path).transform(Some(transform)).size(size.x, size.y).render().0 }
@@ -128,7 +129,7 @@ fn outline(scaler: &mut Scaler, id: u16, units_per_em: f32) -> Option<Shape> {
 }
 
 /// swash's own bounds take in the control points.
-fn tight_bounds(path: &[Command]) -> Option<Bounds> {
+fn tight_bounds(path: &[Command]) -> Option<Rect> {
     let mut builder = PathBuilder::new();
     for contour in path.split(|command| *command == Command::Close).filter(|contour| contour.len() > 1) {
         for command in contour {

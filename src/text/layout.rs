@@ -58,7 +58,6 @@ pub struct Face {
 
 impl Layout {
     pub fn new(text: &str, typography: &Typography, wrap_at_em: Option<f32>) -> Result<Self> {
-        typography.check()?;
         let length = text.chars().count();
         ensure!(length <= MAX_CHARACTERS, "the text has {length} characters: the limit is {MAX_CHARACTERS}");
         let text = text.replace("\r\n", "\n").replace(LINE_BREAKS, "\n").replace('\t', " ");

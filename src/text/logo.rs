@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, bail};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
+use super::MAX_FILE_MIB;
 use super::drawing::Drawing;
-use super::read_file;
 use super::svg_fonts::{DEFAULT_FAMILY, SvgFonts};
 use super::tile::Tile;
+use crate::files;
 use crate::picture::{Encoded, Fit, Photo};
 
 const TRIM_PRECISION: u32 = 1024;
@@ -44,7 +45,7 @@ fn parse_svg(path: &Path) -> Result<Tree> {
         font: &fonts,
     };
     let options = Options { font_family: DEFAULT_FAMILY.into(), ..Options::default() };
-    let tree = Tree::from_data(&read_file(path)?, &options, &resolvers)
+    let tree = Tree::from_data(&files::read(path, MAX_FILE_MIB)?, &options, &resolvers)
         .context("it is not valid SVG: export it again as plain SVG")?;
     if let Some(href) = link.get() {
         bail!("it links to {href:?}, and links are not followed: embed that picture in the SVG");

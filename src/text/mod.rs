@@ -18,10 +18,6 @@ mod tile;
 mod typography;
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Result, ensure};
 
 pub use artwork::{Artwork, Traits, missing_glyphs, paragraph};
 pub use catalogue::BUILT_IN_REGULAR;
@@ -31,13 +27,6 @@ pub use typography::{Align, Typography};
 
 /// The largest font or SVG file, in mebibytes.
 const MAX_FILE_MIB: u64 = 256;
-
-fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a file");
-    ensure!(metadata.len() <= MAX_FILE_MIB << 20, "it is larger than the limit of {MAX_FILE_MIB} MiB");
-    Ok(fs::read(path)?)
-}
 
 /// Names the first few distinct characters, with their code points.
 fn name_characters(characters: &[char]) -> String {

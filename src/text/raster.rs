@@ -3,8 +3,9 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::tile::{Bounds, Tile};
+use super::tile::Tile;
 use super::{Ink, InkPixel};
+use crate::math::Rect;
 
 /// Artwork as it was drawn at one scale.
 pub struct Raster {
@@ -16,7 +17,7 @@ impl Raster {
     /// Draws it again at another scale, on blank ink.
     pub(super) fn redraw(&self, ink: &mut Ink, pixels_per_unit: f32) {
         let (ratio, margin) = (pixels_per_unit / self.pixels_per_unit, Vec2::splat(Ink::MARGIN as f32));
-        let target = Bounds { min: -margin, max: self.ink.size.as_vec2() - margin }.placed(ratio, margin);
+        let target = Rect { min: -margin, max: self.ink.size.as_vec2() - margin }.placed(ratio, margin);
         let rgba = |pixel: &InkPixel| {
             let [red, green, blue] = pixel.colour.unwrap_or_default();
             [red, green, blue, pixel.coverage]
@@ -28,7 +29,7 @@ impl Raster {
         let (width, reach) = (ink.size.x as usize, 0.5 * ratio.recip().max(1.0));
         ink.pixels.par_iter_mut().enumerate().filter(|(_, pixel)| pixel.coverage > 0).for_each(|(index, pixel)| {
             let centre = (Vec2::new((index % width) as f32, (index / width) as f32) + 0.5 - target.min) / ratio;
-            let (corner, size) = Bounds { min: centre - reach, max: centre + reach }.pixels();
+            let (corner, size) = Rect { min: centre - reach, max: centre + reach }.touched();
             let sources = (0..size.y as i32).flat_map(|y| (0..size.x as i32).map(move |x| corner + IVec2::new(x, y)));
             let source = sources.map(|at| self.ink.pixel(at)).fold(InkPixel::default(), InkPixel::stronger);
             *pixel = InkPixel { colour: source.colour.and(pixel.colour), letter: source.letter, ..*pixel };

@@ -3,33 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{Ink, InkPixel};
-
-/// An upright rectangle, with y downwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bounds {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Bounds {
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    /// Scales about the origin, then moves.
-    pub fn placed(self, scale: f32, offset: Vec2) -> Self {
-        Self { min: self.min * scale + offset, max: self.max * scale + offset }
-    }
-
-    /// The first pixel that the rectangle touches, and how many it touches each way.
-    pub fn pixels(self) -> (IVec2, UVec2) {
-        (self.min.floor().as_ivec2(), (self.max.ceil() - self.min.floor()).as_uvec2().max(UVec2::ONE))
-    }
-}
+use crate::math::Rect;
 
 /// Pixels of coverage (one channel) or of premultiplied RGBA (four).
 pub struct Tile<const CHANNELS: usize> {
@@ -43,25 +17,25 @@ impl<const CHANNELS: usize> Tile<CHANNELS> {
     }
 
     /// The pixels that are not wholly transparent.
-    pub fn ink_bounds(&self) -> Option<Bounds> {
+    pub fn ink_bounds(&self) -> Option<Rect> {
         let inked = |pixel: &[u8; CHANNELS]| pixel[CHANNELS - 1] > 0;
         let rows = self.rows().enumerate().filter_map(|(y, row)| {
             let (first, last) = (row.iter().position(inked)?, row.iter().rposition(inked)?);
-            Some(Bounds { min: Vec2::new(first as f32, y as f32), max: Vec2::new(last as f32, y as f32) + 1.0 })
+            Some(Rect { min: Vec2::new(first as f32, y as f32), max: Vec2::new(last as f32, y as f32) + 1.0 })
         });
-        rows.reduce(Bounds::union)
+        rows.reduce(Rect::union)
     }
 
-    pub fn cropped(&self, to: Bounds) -> Self {
-        let (corner, size) = to.pixels();
+    pub fn cropped(&self, to: Rect) -> Self {
+        let (corner, size) = to.touched();
         let rows = self.rows().skip(corner.y as usize).take(size.y as usize);
         let rows: Vec<_> = rows.map(|row| row[corner.x as usize..][..size.x as usize].as_flattened()).collect();
         Self { size, bytes: rows.concat() }
     }
 
     /// The pixels that `target` touches, once the tile is stretched over it.
-    pub fn stretched(&self, target: Bounds) -> Self {
-        let (corner, size) = target.pixels();
+    pub fn stretched(&self, target: Rect) -> Self {
+        let (corner, size) = target.touched();
         let (start, length) = (target.min - corner.as_vec2(), target.size());
         let columns = taps(self.size.x, start.x, length.x, size.x);
         let row_bytes = self.size.x as usize * CHANNELS;
@@ -83,8 +57,8 @@ impl<const CHANNELS: usize> Tile<CHANNELS> {
     }
 
     /// Adds the tile to the ink, with its first pixel on the first that `target` touches.
-    pub fn print(&self, ink: &mut Ink, target: Bounds, letter: u16) {
-        let (corner, _) = target.pixels();
+    pub fn print(&self, ink: &mut Ink, target: Rect, letter: u16) {
+        let (corner, _) = target.touched();
         for (row, y) in self.rows().zip(corner.y..) {
             for (pixel, x) in row.iter().zip(corner.x..).filter(|(pixel, _)| pixel[CHANNELS - 1] > 0) {
                 let coverage = pixel[CHANNELS - 1];

@@ -1,6 +1,5 @@
 //! How text is set.
 
-use anyhow::{Result, ensure};
 use strum::{Display, EnumString, VariantNames};
 
 /// Where shorter lines sit beside the longest.
@@ -37,18 +36,5 @@ pub struct Typography {
 impl Default for Typography {
     fn default() -> Self {
         Self { font: None, weight: 700, language: None, align: Align::Centre, tracking_em: 0.0, line_height_em: 1.2 }
-    }
-}
-
-impl Typography {
-    pub(super) fn check(&self) -> Result<()> {
-        let Self { weight, tracking_em, line_height_em, .. } = self;
-        ensure!((1..=1000).contains(weight), "the font weight {weight} is out of range: use 1 to 1000");
-        ensure!((-1.0..=10.0).contains(tracking_em), "the tracking {tracking_em} is out of range: use -1 to 10 ems");
-        ensure!(
-            (0.1..=10.0).contains(line_height_em),
-            "the line height {line_height_em} is out of range: use 0.1 to 10 ems"
-        );
-        Ok(())
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Performance, Watch};
+use super::Performance;
 use crate::engine::Programme;
+use crate::files::Watch;
 
 pub trait Attendant {
     /// Has its turn between frames, twenty times a second, even while the window is hidden. An error ends the show.

@@ -93,3 +93,10 @@ pub(super) fn place_among(names: &[String], wanted: &str) -> Result<usize> {
 fn name_of(monitor: &MonitorHandle) -> String {
     monitor.name().unwrap_or_else(|| "unnamed".into())
 }
+
+impl crate::gpu::Window for Window {
+    /// Wayland then holds back the next redraw until this frame has been used, so a hidden window never blocks.
+    fn before_present(&self) {
+        self.pre_present_notify();
+    }
+}

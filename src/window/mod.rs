@@ -11,7 +11,6 @@ mod performance;
 mod player;
 mod preview;
 mod transport;
-mod watch;
 mod x11;
 
 use std::sync::Arc;
@@ -27,7 +26,6 @@ pub use self::attendant::{Attendant, Follower};
 pub use self::display::{Monitor, monitors};
 pub use self::performance::Performance;
 use self::player::Player;
-pub use self::watch::Watch;
 use crate::engine::{Journal, Programme};
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::encode::FrameRate;
+use crate::math::FrameRate;
 
 /// A longer gap, as after a suspend, counts as this, so that nothing jumps.
 const LONGEST_STEP_SECONDS: f64 = 0.1;

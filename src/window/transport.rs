@@ -1,6 +1,6 @@
 //! The preview's clock: playing, looping, pausing, stepping and scrubbing.
 
-use crate::encode::FrameRate;
+use crate::math::FrameRate;
 
 pub struct Transport {
     time: f64,

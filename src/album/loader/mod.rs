@@ -3,9 +3,11 @@
 mod worker;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::{Caption, Library};
 use crate::picture::Picture;
@@ -71,7 +73,7 @@ impl Loader {
 
     /// Replaces the queue. What is in progress or waits to be collected is not started again.
     pub fn want(&mut self, most_urgent_first: &[Want]) {
-        let mut state = self.shared.lock();
+        let mut state = self.shared.state.lock();
         state.queue.clear();
         for want in most_urgent_first {
             if !state.started.contains(want) && !state.queue.contains(want) {
@@ -85,20 +87,20 @@ impl Loader {
 
     /// Stops watching the answers that are no longer in use.
     pub fn release_all_but(&mut self, is_in_use: impl Fn(Want) -> bool) {
-        let State { answered, started, .. } = &mut *self.shared.lock();
+        let State { answered, started, .. } = &mut *self.shared.state.lock();
         answered.retain(|want, _| started.contains(want) || is_in_use(*want));
     }
 
     /// How many wants it keeps anything for.
     #[cfg(test)]
     pub fn remembered(&self) -> usize {
-        let State { queue, retries, started, answered, .. } = &*self.shared.lock();
+        let State { queue, retries, started, answered, .. } = &*self.shared.state.lock();
         queue.len() + retries.len() + started.len() + answered.len()
     }
 
     /// The next result, if one is ready. It may be one that is no longer wanted.
     pub fn poll(&mut self) -> Option<Loaded> {
-        self.shared.collect(self.shared.lock())
+        self.shared.collect(self.shared.state.lock())
     }
 
     /// Blocks until the next result; none once nothing is outstanding.
@@ -110,7 +112,7 @@ impl Loader {
 
 impl Drop for Loader {
     fn drop(&mut self) {
-        self.shared.lock().closed = true;
+        self.shared.state.lock().closed = true;
         self.shared.changed.notify_all();
     }
 }
@@ -153,14 +155,11 @@ impl State {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits until the state is ready or the loader is gone.
     fn lock_when(&self, ready: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let waited = self.changed.wait_while(self.lock(), |state| !state.closed && !ready(state));
-        waited.unwrap_or_else(PoisonError::into_inner)
+        let mut state = self.state.lock();
+        self.changed.wait_while(&mut state, |state| !state.closed && !ready(state));
+        state
     }
 
     fn collect(&self, mut state: MutexGuard<State>) -> Option<Loaded> {
@@ -177,7 +176,7 @@ impl Shared {
             let Some((want, is_asked)) = self.lock_when(has_work).start_next() else { return };
             let version = self.worker.version(want);
             let loaded = self.worker.load(want, version.file);
-            let mut state = self.lock();
+            let mut state = self.state.lock();
             let earlier = state.answered.insert(want, Answer { version, failed: loaded.failed });
             if !is_asked && loaded.failed && earlier.is_some_and(|earlier| earlier.failed) {
                 state.started.remove(&want);
@@ -195,9 +194,9 @@ impl Shared {
                 return;
             }
             thread::sleep(WATCH_INTERVAL);
-            let wants: Vec<_> = self.lock().answered.keys().copied().collect();
+            let wants: Vec<_> = self.state.lock().answered.keys().copied().collect();
             let seen: HashMap<_, _> = wants.into_iter().map(|want| (want, self.worker.version(want))).collect();
-            let State { answered, started, retries, .. } = &mut *self.lock();
+            let State { answered, started, retries, .. } = &mut *self.state.lock();
             // A file that is still being written is left until two looks agree, and one that is gone is left to go.
             let settled = seen.iter().filter(|&(want, now)| now.file.is_some() && last_seen.get(want) == Some(now));
             for (want, now) in settled {

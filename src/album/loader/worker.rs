@@ -8,8 +8,8 @@ use glam::{UVec2, Vec2, Vec3};
 use super::{Loaded, Want};
 use crate::album::cache::Key;
 use crate::album::quarantine::{QUARANTINE, Watched};
-use crate::album::stamp::{Stamp, stamp};
 use crate::album::{Caption, Entry, Library};
+use crate::files::{Stamp, stamp};
 use crate::picture::{Fit, Photo, Picture};
 
 /// The stand-in's sRGB, from its centre to its rim.

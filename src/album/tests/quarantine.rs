@@ -3,7 +3,7 @@ use std::time::{Duration, SystemTime};
 
 use super::*;
 use crate::album::quarantine::Quarantine;
-use crate::album::stamp::Stamp;
+use crate::files::Stamp;
 
 const FIRST: Stamp = Some((1, None));
 const REPLACED: Stamp = Some((2, None));

@@ -85,8 +85,7 @@ fn hopeless_jobs_are_refused_at_the_start() {
     };
     refuse("x.mp4", |job| job.size = UVec2::new(1067, 600), "use 1068x600");
     refuse("x.mp4", |job| job.transparent = true, "use .mov, .webm or .png");
-    refuse("x.mov", |job| job.size.x = 16_385, "1 to 16384 pixels");
-    refuse("x.png", |job| job.size.y = 0, "1 to 16384 pixels");
+
     refuse("x.png", |job| job.frames = 0..2, "frames/%04d.png");
     refuse("x.gif", |job| job.frames = 3..3, "no frames");
 }

@@ -79,7 +79,7 @@ fn disc(detail: f32) -> NodeView {
 fn the_layout_starts_as_the_disc() {
     let layout = DetailLayout::new(FRAME, 2.0, 80.0, &disc(0.0));
     assert_eq!((layout.centre, layout.size, layout.corner_radius), (vec2(300.0, 700.0), Vec2::splat(220.0), 110.0));
-    assert_eq!((layout.crop, layout.caption_opacity), (vec2(0.5, 1.0), 0.0));
+    assert_eq!((layout.crop(vec2(2.0, 1.0)), layout.caption_opacity), (vec2(0.5, 1.0), 0.0));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn the_layout_ends_with_the_whole_photo_as_large_as_its_caption_allows() {
         for (aspect, caption) in [(1.5, 0.0), (1.5, 120.0), (0.6, 120.0), (10.0, 60.0), (0.1, 400.0)] {
             let layout = DetailLayout::new(frame, aspect, caption, &disc(1.0));
             assert_near(layout.size.x / layout.size.y, aspect.into(), 1e-4);
-            assert!(layout.crop.abs_diff_eq(Vec2::ONE, 1e-6) && layout.caption_opacity == 1.0);
+            assert!(layout.crop(vec2(aspect, 1.0)).abs_diff_eq(Vec2::ONE, 1e-6) && layout.caption_opacity == 1.0);
 
             let top_left = layout.centre - layout.size / 2.0;
             let bottom = if caption > 0.0 { layout.caption_top.y + caption } else { top_left.y + layout.size.y };
@@ -104,7 +104,7 @@ fn the_layout_ends_with_the_whole_photo_as_large_as_its_caption_allows() {
 fn the_photo_is_never_stretched_on_the_way() {
     for detail in [0.2, 0.5, 0.9] {
         let layout = DetailLayout::new(PORTRAIT, 1.5, 50.0, &disc(detail));
-        let whole = layout.size / layout.crop;
+        let whole = layout.size / layout.crop(vec2(1.5, 1.0));
         assert_near(whole.x / whole.y, 1.5, 1e-5);
         assert!(layout.corner_radius < layout.size.min_element() / 2.0);
     }

@@ -11,7 +11,7 @@ fn idle_nodes_are_paper_on_the_first_grain_of_a_dense_cell() {
         assert!(density(node.cell) > 0.75);
         assert_eq!(node.world, position(node.cell));
         assert_eq!((node.opacity, node.hover, node.detail), (1.0, 0.0, 0.0));
-        assert_eq!((node.fog, node.visibility), (fog(node.depth), fog(node.depth)));
+        assert_eq!(node.visibility, fog(node.depth));
     }
     assert!(view.nodes.is_sorted_by(|far, near| far.depth >= near.depth));
 }
@@ -56,7 +56,7 @@ fn hovering_grows_a_node_into_its_photo_on_top_and_leaving_undoes_it() {
     assert_near(visit.wait(0.15).nodes.last().unwrap().hover, 0.75, 0.01);
 
     let hovered = *visit.wait(1.0).nodes.last().unwrap();
-    assert_eq!((hovered.hover, hovered.visibility, hovered.fog, hovered.screen), (1.0, 1.0, 1.0, idle.screen));
+    assert_eq!((hovered.hover, hovered.visibility, hovered.screen), (1.0, 1.0, idle.screen));
     assert_near(hovered.radius_px, 110.0, 0.01);
 
     assert_eq!(visit.send([Event::PointerLeave]).wait(0.2).afterimage, 0.0);

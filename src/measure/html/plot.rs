@@ -1,7 +1,7 @@
 //! Plots as inline SVG, coloured by the page's style sheet.
 
 use super::{COLOURS, escape, legend};
-use crate::measure::statistics::greatest;
+use crate::math::statistics::greatest;
 use crate::measure::table::figure;
 
 /// Room for the axes' labels: left, right, top and bottom.

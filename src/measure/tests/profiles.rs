@@ -1,7 +1,7 @@
 //! The built-in profiles, and the files that users keep.
 
 use super::{file, fixture, message};
-use crate::show::{NameOrFile, Profile, Settings};
+use crate::show::{NameOrFile, Profile};
 
 fn built_in(name: &str) -> Profile {
     Profile::load(&NameOrFile::Name(name.into())).unwrap()
@@ -25,7 +25,6 @@ fn what_a_file_leaves_out_is_drawn_as_on_the_desktop() {
 fn every_setting_is_written_and_read_back() {
     let folder = tempfile::tempdir().unwrap();
     for profile in ["ultra", "desktop", "mobile", "mobile-low"].map(built_in).into_iter().chain([Profile::default()]) {
-        assert!(profile.entries().iter().map(|entry| entry.0).eq(Profile::TABLE.iter().map(|setting| setting.name())));
         let toml = String::from_iter(profile.entries().iter().map(|(name, value)| format!("{name} = {value}\n")));
         assert_eq!(Profile::load(&NameOrFile::File(file(&folder, "written.toml", toml))).unwrap(), profile);
     }

@@ -16,13 +16,13 @@ pub use self::report::{Candidate, Tuning};
 use self::report::{Downgrade, Exhibit};
 use self::search::{Levels, Search, with};
 use self::space::{Knob, Space};
+use super::html;
 use super::lab::{Lab, Plan};
 use super::picture::{self, Window};
 use super::report::Run;
 use super::scenes::Case;
-use super::statistics::greatest;
 use super::stored::Stamp;
-use super::{html, work};
+use crate::math::statistics::greatest;
 use crate::show::{NameOrFile, Profile, SceneSettings};
 
 /// The share of the budget that is aimed for, so that the next run is within it too.
@@ -48,7 +48,7 @@ struct Confirmed {
 pub fn tune(lab: &mut Lab, name: &str, cases: &[Case], plan: Plan, progress: &ProgressBar) -> Result<Tuning> {
     let (illustrate, plan) = (plan.illustrate, Plan { illustrate: false, ..plan });
     let surveys = run_all(lab, cases, &cases[0].show.profile, plan)?;
-    let (space, budget_ms) = (space_of(cases, &surveys), work::budget_ms(&cases[0].show));
+    let (space, budget_ms) = (space_of(cases, &surveys), cases[0].show.budget_ms());
     let mut search = Search::new(space.ladders(), Prober::new(lab, space.clone(), cases, &surveys, progress)?);
     let full = vec![0; space.knobs.len()];
 

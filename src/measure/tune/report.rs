@@ -45,7 +45,7 @@ pub struct Candidate {
     /// 100 less the SSIMULACRA2 score against full quality.
     pub error: f64,
     /// Its settings that differ from full quality.
-    pub changes: BTreeMap<&'static str, String>,
+    pub changes: BTreeMap<String, String>,
     #[serde(skip)]
     pub is_uniform: bool,
 }
@@ -102,7 +102,11 @@ impl Tuning {
     pub fn to_toml(&self) -> String {
         let heading = [format!("Tuned for {}", self.scene), format!("on {}", self.device), self.verdict()];
         let heading = heading.map(|line| format!("# {}\n", line.replace(char::is_control, " ")));
-        let line = |(name, value)| match self.downgrades.iter().find(|downgrade| downgrade.setting == name) {
+        let line = |(name, value): (String, String)| match self
+            .downgrades
+            .iter()
+            .find(|downgrade| downgrade.setting == name)
+        {
             Some(Downgrade { from, saved_ms, added_error, .. }) => {
                 format!(
                     "{name} = {value} # was {from}: saves {saved_ms:.2} ms and adds {added_error:.1} to the error\n"
@@ -128,9 +132,9 @@ impl fmt::Display for Candidate {
     }
 }
 
-pub(super) fn changes(from: &Profile, to: &Profile) -> BTreeMap<&'static str, String> {
+pub(super) fn changes(from: &Profile, to: &Profile) -> BTreeMap<String, String> {
     let differing = to.entries().into_iter().zip(from.entries()).filter(|(new, old)| new != old);
-    differing.map(|((name, _), _)| (name, value_of(to, name))).collect()
+    differing.map(|((name, value), _)| (name, value.replace('"', ""))).collect()
 }
 
 pub(super) fn value_of(profile: &Profile, setting: &str) -> String {

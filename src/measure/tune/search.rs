@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use crate::measure::statistics::greatest;
+use crate::math::statistics::greatest;
 
 /// A step must save this share of the time, or its gain may be noise.
 const LEAST_SAVING: f64 = 0.03;

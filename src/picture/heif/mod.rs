@@ -10,7 +10,7 @@ use heic_rs::ftyp::FileType;
 use heic_rs::{Brand, MatrixCoefficients, Mirror, Nclx, PixelLayout, Range, Rotation, Transform};
 use image::metadata::Orientation;
 
-use super::color::{self, Channels};
+use super::colour::{self, Channels};
 use super::{Allowance, Canvas, Caption, Fit, Photo, limits};
 
 /// A codec's own planes, their copy as a frame, the tile in RGBA, and its place in the band.
@@ -30,8 +30,8 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
         Some(aperture) => heic_rs::transform::crop_rect(colors.size.x, colors.size.y, aperture)?,
         None => (0, 0, colors.size.x, colors.size.y),
     };
-    let profile = color::icc_profile(properties.icc)
-        .or_else(|| colors.coding.and_then(|coding| color::coded_profile(coding.primaries, coding.transfer)));
+    let profile = colour::icc_profile(properties.icc)
+        .or_else(|| colors.coding.and_then(|coding| colour::coded_profile(coding.primaries, coding.transfer)));
     let mut canvas = Canvas::new(UVec2::new(width, height), Channels::Rgba, profile, fit)?;
     for y in top..top + height {
         let row = colors.row(y, allowance)?;

@@ -108,8 +108,8 @@ fn a_turned_tiff_comes_upright() {
 fn coded_colour_spaces_are_converted() {
     let convert = |primaries, transfer, rgb: [u8; 3]| {
         let mut rgba = [0; 4];
-        let profile = color::coded_profile(primaries, transfer);
-        color::ToSrgb::new(color::Channels::Rgb, profile).convert(&rgb, &mut rgba).unwrap();
+        let profile = colour::coded_profile(primaries, transfer);
+        colour::ToSrgb::new(colour::Channels::Rgb, profile).convert(&rgb, &mut rgba).unwrap();
         rgba
     };
     let is_near = |found: [u8; 4], expected: [u8; 3]| found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2);

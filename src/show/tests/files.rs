@@ -67,12 +67,12 @@ fn a_mistake_is_named_with_its_line_and_its_cure() {
         ("\n[[scene]]\ntext = 'A'".into(), &["x.toml:2", "needs kind"]),
         ("[scene]\nkind = 'title'".into(), &["x.toml:1", "[[scene]]"]),
         ("text = 'A'".into(), &["no scenes"]),
-        ("#".repeat(2 << 20), &["larger than 1 MiB"]),
+        ("#".repeat(2 << 20), &["x.toml", "larger than the limit of 1 MiB"]),
     ] {
         let error = read(toml, |path| Show::read(Some(path), &[])).1.unwrap_err();
         let message = format!("{error:#}");
         assert!(!error.is::<WrongCall>() && words.iter().all(|word| message.contains(word)), "{words:?}: {message}");
     }
     let error = read(b"text = 'caf\xe9'", |path| Show::single("title", Some(path), &[])).1.unwrap_err();
-    assert!(error.to_string().contains("save it as UTF-8"), "{error}");
+    assert!(format!("{error:#}").contains("save it as UTF-8"), "{error}");
 }

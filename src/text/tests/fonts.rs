@@ -112,5 +112,5 @@ fn bad_font_files_are_refused_with_their_cause() {
         assert_refused(Artwork::from_text("A", &font(path.to_str().unwrap())), cause);
     }
     assert_refused(Artwork::from_text("A", &font("absent.TTF")), "cannot use the font file absent.TTF");
-    assert_refused(Artwork::from_text("A", &font(folder.path().to_str().unwrap())), "it is not a file");
+    assert_refused(Artwork::from_text("A", &font(folder.path().to_str().unwrap())), "it is a folder");
 }

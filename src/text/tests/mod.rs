@@ -10,8 +10,8 @@ use std::fmt::Debug;
 use anyhow::Result;
 use glam::{DVec2, IVec2, Vec2};
 
-use super::tile::Bounds;
 use super::{Artwork, Ink, InkPixel, Typography};
+use crate::math::Rect;
 
 const PIXELS_PER_EM: f32 = 100.0;
 
@@ -54,9 +54,9 @@ fn centroid_px(ink: &Ink) -> Vec2 {
     (moment / 255.0).as_vec2() / area_px(ink) - Ink::MARGIN as f32
 }
 
-fn letter_bounds(ink: &Ink, letter: u16) -> Bounds {
+fn letter_bounds(ink: &Ink, letter: u16) -> Rect {
     let pixels = inked(ink).filter(|(_, pixel)| pixel.letter == letter && pixel.coverage > 127);
-    pixels.map(|(min, _)| Bounds { min, max: min + 1.0 }).reduce(Bounds::union).unwrap()
+    pixels.map(|(min, _)| Rect { min, max: min + 1.0 }).reduce(Rect::union).unwrap()
 }
 
 /// The coverage that differs, as a share of the first ink's.

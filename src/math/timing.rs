@@ -56,7 +56,7 @@ impl FrameRate {
 
     /// This rate if a GIF can hold it, or else the nearer of 25 and 50. A GIF's delays are whole hundredths of a
     /// second, and browsers slow a delay of one down to ten.
-    pub(super) fn for_gif(self) -> Self {
+    pub fn for_gif(self) -> Self {
         if (100 * self.seconds).is_multiple_of(self.frames) && self.per_second() <= 50.0 {
             self
         } else {

@@ -1,19 +1,19 @@
 //! Notices when a file is saved. Polling one file is cheap, and works however an editor replaces it.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Stamp, stamp};
 
 /// Long enough for an editor to finish writing.
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Watch {
     pub path: PathBuf,
-    applied: Option<Stamp>,
-    seen: Option<Stamp>,
+    applied: Stamp,
+    seen: Stamp,
     polled: Instant,
 }
-
-type Stamp = (SystemTime, u64);
 
 impl Watch {
     pub fn new(path: PathBuf) -> Self {
@@ -31,9 +31,4 @@ impl Watch {
         let is_settled = std::mem::replace(&mut self.seen, now) == now && now.is_some();
         is_settled && std::mem::replace(&mut self.applied, now) != now
     }
-}
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    let metadata = std::fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -44,3 +44,10 @@ impl Staging {
         Ok(fs::rename(draft, file)?)
     }
 }
+
+/// The file appears under its name only when it is whole.
+pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let staging = Staging::beside(path)?;
+    fs::write(staging.draft_of(path), contents)?;
+    staging.publish(path)
+}

@@ -1,0 +1,11 @@
+//! Users' files: reading them within a limit, noticing their changes, and writing them whole or not at all.
+
+mod read;
+mod staging;
+mod stamp;
+mod watch;
+
+pub use read::{read, read_text, text_of};
+pub use staging::{Staging, write_whole};
+pub use stamp::{Stamp, Stamps, stamp};
+pub use watch::Watch;
