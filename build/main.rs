@@ -10,6 +10,9 @@ use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=shaders");
+    if env::var_os("CARGO_FEATURE_WINDOW").is_some() && env::var("CARGO_CFG_TARGET_OS")? != "android" {
+        println!("cargo::rustc-cfg=windowed");
+    }
     let shaders = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("shaders");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("layout.rs"), layout::translate(&fs::read_to_string(shaders.join("lib/layout.glsl"))?)?)?;

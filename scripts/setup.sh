@@ -36,14 +36,18 @@ need_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+has_rust() {
+  printf '%s\n' "$1" "$(rustc --version 2>/dev/null | cut -d ' ' -f 2)" | sort -C -V
+}
+
 # A Rust as new as Cargo.toml asks for, and a linker. The user's default toolchain and shell profile stay as they are.
 need_rust() {
-  local least found
+  local least
   need_packages gcc libc6-dev
   least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  has_rust "$least" && return
   PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
-  found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
-  printf '%s\n' "$least" "$found" | sort -C -V && return
+  has_rust "$least" && return
   if ! command -v rustup >/dev/null; then
     need_packages ca-certificates curl
     say "installing rustup and Rust $least in ${CARGO_HOME:-$HOME/.cargo}; add its bin folder to your PATH to use cargo"

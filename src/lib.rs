@@ -1,5 +1,8 @@
 //! A Vulkan particle renderer for dissolving titles and photo galleries.
 //!
+//! Describe a [`Scene`]: a title, a logo, your own [`Point`]s, a gallery or a show. Then take its frames from a
+//! [`Renderer`], [export](Scene::export) it as a video, or have a `Player` show it in your own window.
+//!
 //! ```
 //! use emberfield::{Renderer, Scene};
 //!
@@ -8,24 +11,32 @@
 //! assert_eq!(frame.size(), [640, 360]);
 //! # Ok::<(), emberfield::Error>(())
 //! ```
+//!
+//! Settings are the command line's flags, by name; `docs/reference.md` lists them. Notes and warnings go to the `log`
+//! crate. Without the default feature `window`, there is no `Player` and no dependency on winit.
 
-// In layers: each group imports only from itself and those above it.
-mod cloud;
+// Input, recovery and overlays stay in the engine where no window calls on them.
+#![cfg_attr(not(windowed), allow(dead_code, unused_imports))]
+
+// A module imports only from the paragraphs above its own, which `tests/it/layers.rs` checks.
 mod files;
-
 mod layout;
-mod look;
-mod math;
 mod quality;
 
-mod album;
+mod math;
+
 mod baked;
+mod cloud;
 mod encode;
 mod gpu;
 mod input;
+mod look;
 mod picture;
-mod show;
+
 mod text;
+
+mod album;
+mod show;
 
 mod gallery;
 mod title;
@@ -36,13 +47,21 @@ mod engine;
 
 mod export;
 mod measure;
+#[cfg(windowed)]
 mod panel;
+
+#[cfg(windowed)]
 mod window;
 
 mod api;
+#[cfg(windowed)]
 mod kiosk;
 
 mod cli;
 
+#[cfg(windowed)]
+pub use api::Player;
 pub use api::{Error, Frame, Renderer, Scene};
+#[doc(hidden)]
 pub use cli::run;
+pub use title::Point;

@@ -7,9 +7,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::report::Reporting;
+use super::screen::{self, Monitor};
 use crate::encode::ffmpeg_is_installed;
 use crate::gpu::{self, Adapter};
-use crate::window::{self, Monitor};
 
 /// Lists Vulkan devices and monitors, and says what is missing and how to get it
 #[derive(Args)]
@@ -34,7 +34,7 @@ impl Devices {
         let (devices, no_driver) =
             gpu::adapters().map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
         let mut missing = Vec::new();
-        let monitors = window::monitors().unwrap_or_else(|error| {
+        let monitors = screen::monitors().unwrap_or_else(|error| {
             missing.push(format!("{error:#}"));
             Vec::new()
         });
@@ -66,9 +66,8 @@ impl fmt::Display for Inventory {
             let traits: Vec<_> = traits.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
             writeln!(out, "device {index}: {name}\n  Vulkan {vulkan}, {driver}\n  {}", traits.join(", "))?;
         }
-        for (index, Monitor { name, size: [width, height], refresh_hz }) in self.monitors.iter().enumerate() {
-            let refresh = refresh_hz.map_or_else(String::new, |hz| format!(" at {hz:.0} Hz"));
-            writeln!(out, "monitor {index}: {name}, {width}x{height}{refresh}")?;
+        for (index, monitor) in self.monitors.iter().enumerate() {
+            writeln!(out, "monitor {index}: {monitor}")?;
         }
         self.missing.iter().try_for_each(|advice| writeln!(out, "missing: {advice}"))
     }

@@ -1,8 +1,10 @@
 //! Turns a table of settings into flags, and what was typed back into assignments.
 
+use std::ffi::OsStr;
 use std::marker::PhantomData;
 
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 
 use crate::show::{Assignment, GallerySettings, Origin, PlaySettings, Setting, Settings, StageSettings, TitleSettings};
 
@@ -83,16 +85,15 @@ fn selected<S: Selection>() -> impl Iterator<Item = &'static Setting<S::Of>> {
 impl<S: Selection> Args for Flags<S> {
     fn augment_args(command: Command) -> Command {
         command.args(selected::<S>().map(|setting| {
-            let choices =
-                if setting.choices.is_empty() { String::new() } else { format!(" [{}]", setting.choices.join(", ")) };
             let flag = Arg::new(setting.name()).long(setting.name()).value_name(setting.unit).help_heading(S::HEADING);
             let default =
                 S::shown_default(setting).map_or_else(String::new, |default| format!(" [default: {default}]"));
-            let flag = flag.help(format!("{}{choices}{default}", setting.help())).action(ArgAction::Append);
+            let flag = flag.help(format!("{}{default}", setting.help())).action(ArgAction::Append);
             if setting.is_switch {
                 flag.num_args(0..=1).require_equals(true).default_missing_value("true")
             } else {
-                flag.allow_hyphen_values(true)
+                let hint = if setting.is_path { ValueHint::AnyPath } else { ValueHint::Other };
+                flag.allow_hyphen_values(true).value_parser(Offering(setting.choices)).value_hint(hint)
             }
         }))
     }
@@ -117,5 +118,21 @@ impl<S: Selection> FromArgMatches for Flags<S> {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+/// Offers choices to help and to shells, but takes any text: the setting itself judges it, as it does a file's.
+#[derive(Clone)]
+struct Offering(&'static [&'static str]);
+
+impl TypedValueParser for Offering {
+    type Value = String;
+
+    fn parse_ref(&self, command: &Command, flag: Option<&Arg>, typed: &OsStr) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, flag, typed)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        (!self.0.is_empty()).then(|| Box::new(self.0.iter().map(PossibleValue::new)) as _)
     }
 }

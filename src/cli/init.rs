@@ -26,7 +26,7 @@ pub struct Init {
 
 /// Prints the JSON schema of show files, with which editors complete and check them
 #[derive(Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   emberfield schema > show.schema.json")]
 pub struct Schema;
 

@@ -3,6 +3,7 @@
 mod bench;
 mod calibrate;
 mod check;
+mod completions;
 mod devices;
 mod flags;
 mod gallery;
@@ -11,6 +12,11 @@ mod measuring;
 mod output;
 mod play;
 mod report;
+#[cfg_attr(not(windowed), path = "no_screen.rs")]
+mod screen;
+mod signals;
+#[cfg(test)]
+mod tests;
 mod title;
 mod tune;
 
@@ -18,13 +24,19 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::show::WrongCall;
 
 /// Dissolving titles and photo galleries, drawn as particles with Vulkan. With no command, plays the demo.
 #[derive(Parser)]
 #[command(name = "emberfield", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+#[command(after_help = "Examples:
+  emberfield
+  emberfield --size 1280x720 --out demo.mp4
+  emberfield title EMBER --preset embers
+  emberfield gallery ~/Pictures
+  emberfield help title")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -44,8 +56,10 @@ enum Command {
     Tune(tune::Tune),
     Calibrate(calibrate::Calibrate),
     Devices(devices::Devices),
+    Completions(completions::Completions),
     /// Compiles changed GLSL into shaders/spirv
     #[cfg(feature = "live-shaders")]
+    #[command(hide = true)]
     Shaders,
 }
 
@@ -77,6 +91,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Tune(command)) => command.run(),
         Some(Command::Calibrate(command)) => command.run(),
         Some(Command::Devices(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(Cli::command()),
         #[cfg(feature = "live-shaders")]
         Some(Command::Shaders) => crate::gpu::LiveShaders::default().refresh().map(drop),
     }

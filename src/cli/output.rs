@@ -1,21 +1,20 @@
 //! The flags that send a show to a file, and the choice between that and a window.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
 
 use super::report::progress;
+use super::screen;
+use super::signals::interruption;
 use crate::encode::{Alpha, Destination};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
-use crate::files::Watch;
+
 use crate::math::FrameRange;
 use crate::show::{Show, WrongCall};
-use crate::window::{self, Follower, Mode, Playback};
 
 /// Three years: far past any export, and well inside what the clocks can count.
 const LATEST_SECONDS: f64 = 1e8;
@@ -44,9 +43,16 @@ pub struct Manner {
     pub file: Option<PathBuf>,
     /// In place of the show's own length.
     pub duration: Option<f64>,
-    pub mode: Mode,
+    /// Whether a window shows an export's frames, with pause, step and scrub.
+    pub is_preview: bool,
     pub trace: Option<PathBuf>,
     pub record: Option<PathBuf>,
+}
+
+impl Manner {
+    pub fn journal(&self) -> Result<Journal> {
+        Journal::create(self.trace.as_deref(), self.record.as_deref())
+    }
 }
 
 impl Output {
@@ -56,41 +62,18 @@ impl Output {
     }
 
     pub fn deliver(self, show: impl Fn() -> Result<Show>, manner: Manner) -> Result<()> {
-        let destination =
-            self.out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
+        let Self { out, time, range, alpha } = self;
+        let destination = out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
         let load = || Programme::load(show()?).inspect(Programme::log_contrasts);
-        let (programme, stop) = (load()?, interruption()?);
-        let Manner { file, duration, mode, trace, record } = manner;
-        let journal = || Journal::create(trace.as_deref(), record.as_deref());
-        match destination {
-            Some(destination) => {
-                let Self { time, range, alpha, .. } = self;
-                let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
-                let progress = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
-                Export { destination, time, duration, range, alpha, cancel: stop, progress }.run(programme, journal)
-            }
-            None => {
-                let start = self.time.unwrap_or(0.0);
-                let attendant = &mut Follower { watch: file.map(Watch::new), load: &load };
-                window::play(
-                    programme,
-                    Playback { mode, attendant, journal: &journal, start, duration, speed: 1.0, stop },
-                )
-            }
-        }
+        let programme = load()?;
+        let Some(destination) = destination else {
+            return screen::follow(programme, &load, &manner, time.unwrap_or(0.0));
+        };
+        let (duration, cancel) = (manner.duration, interruption()?);
+        let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
+        let progress = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
+        Export { destination, time, duration, range, alpha, cancel, progress }.run(programme, || manner.journal())
     }
-}
-
-/// A flag that Ctrl-C and SIGTERM set, so that the work stops cleanly. A second signal ends the process at once.
-pub fn interruption() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    })?;
-    Ok(flag)
 }
 
 pub fn seconds(text: &str) -> Result<f64> {

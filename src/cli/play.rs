@@ -6,12 +6,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::output::{Manner, Output, interruption, seconds};
-use crate::engine::Journal;
+use super::output::{Manner, Output, seconds};
+use super::screen;
+
 use crate::gpu::Drill;
-use crate::kiosk::{self, ShowFile, StateFolder, Steward};
-use crate::show::{Assignment, PlaySettings, Show, StageSettings};
-use crate::window::{self, Mode, Playback};
+
+use crate::show::{PlaySettings, Show, StageSettings};
 
 /// Plays a show: titles and galleries in order
 #[derive(Args)]
@@ -30,19 +30,25 @@ pub struct Play {
 }
 
 #[derive(Args)]
-pub struct Options {
+pub struct Unattended {
     /// Runs unattended: fills the monitor, loops, restarts after any failure, and closes only on Ctrl+Alt+Q
     #[arg(long, conflicts_with = "out")]
-    kiosk: bool,
+    pub kiosk: bool,
     /// The folder for screenshots and a kiosk's log and status [default: ~/.local/state/emberfield]
     #[arg(long, value_name = "DIR", conflicts_with = "out")]
-    state: Option<PathBuf>,
+    pub state: Option<PathBuf>,
     /// For tests: makes these Vulkan calls fail, one after another
     #[arg(long, hide = true, value_name = "CALL=FAILURE,...", value_delimiter = ',', conflicts_with = "out")]
-    drill_failures: Vec<Drill>,
+    pub drill_failures: Vec<Drill>,
     /// For tests: runs the show's clock this many times as fast
     #[arg(long, hide = true, value_name = "N", default_value_t = 1, conflicts_with = "out")]
-    drill_speed: u32,
+    pub drill_speed: u32,
+}
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    unattended: Unattended,
     #[command(flatten)]
     output: Output,
     /// Stops after this long
@@ -64,29 +70,11 @@ impl Play {
 
 impl Options {
     pub fn play(self, file: Option<PathBuf>) -> Result<()> {
-        let mut flags = [self.play.given, self.stage.given, self.scenes.given].concat();
+        let flags = [self.play.given, self.stage.given, self.scenes.given].concat();
         let Some(start) = self.output.window_start() else {
             let manner = Manner { duration: self.duration, ..Manner::default() };
             return self.output.deliver(|| Show::read(file.as_deref(), &flags), manner);
         };
-        let folder = StateFolder::new(self.state)?;
-        let (mode, stop) = match self.kiosk {
-            false => (Mode::Live, interruption()?),
-            true if kiosk::is_renderer() => (Mode::Kiosk, kiosk::stop_with_supervisor()),
-            true => {
-                // A mistake among the flags would never mend, so it is not left to the renderer.
-                Show::read(None, &flags)?;
-                return kiosk::supervise(&folder, &*interruption()?);
-            }
-        };
-        if self.kiosk {
-            flags.extend(["fullscreen", "loop"].map(|name| Assignment::flag(name, true)));
-            crate::album::quarantine_in(folder.path())?;
-        }
-        Drill::plan(&self.drill_failures);
-        let (show, programme) = ShowFile::open(file, flags, self.kiosk.then(|| folder.clone()))?;
-        let (attendant, journal) = (&mut Steward::new(show, folder, self.kiosk), &|| Ok(Journal::default()));
-        let (duration, speed) = (self.duration, self.drill_speed.into());
-        window::play(programme, Playback { mode, attendant, journal, start, duration, speed, stop })
+        screen::attend(file, flags, self.unattended, start, self.duration)
     }
 }

@@ -9,7 +9,6 @@ use super::flags::Flags;
 use super::output::{Manner, Output};
 use crate::show::{Assignment, Layers, Show, StageSettings, TitleSettings, WrongCall};
 use crate::title::Script;
-use crate::window::Mode;
 
 /// Dissolves a text or a logo into particles
 #[derive(Args)]
@@ -48,7 +47,7 @@ impl Title {
             let script = Script::new(&TitleSettings::resolve(&given)?)?;
             return script.bake(&path, &Layers::of(&given)?, show.size(), &show.profile);
         }
-        let manner = Manner { file: self.settings.clone(), mode: Mode::Preview, ..Manner::default() };
+        let manner = Manner { file: self.settings.clone(), is_preview: true, ..Manner::default() };
         self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), manner)
     }
 }

@@ -1,8 +1,9 @@
 //! A show with its texts shaped and its folders listed: all that can go wrong before a device is opened.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec4};
 
 use super::source::Source;
@@ -10,6 +11,7 @@ use crate::album::MissingFolder;
 use crate::math::{Curve, PixelRect};
 use crate::render::Patch;
 use crate::show::{SceneSettings, Show, Transition};
+use crate::title::{Point, Script};
 
 /// How long a scene with no end of its own plays when another follows it.
 const DEFAULT_SCENE_SECONDS: f64 = 60.0;
@@ -49,14 +51,25 @@ impl Programme {
 
     pub fn load_with(show: Show, missing: MissingFolder) -> Result<Self> {
         ensure!(!show.scenes.is_empty(), "the show has no scenes");
+        let sources = show.scenes.iter().map(|scene| Source::load(scene, &show, missing)).collect::<Result<_>>()?;
+        Ok(Self::of(show, sources))
+    }
+
+    /// A show of one title, with points in place of its text.
+    pub fn of_points(show: Show, points: Arc<[Point]>) -> Result<Self> {
+        let [SceneSettings::Title(settings)] = &show.scenes[..] else { bail!("only a lone title takes points") };
+        let script = Script::of_points(&show.staging(settings), points)?;
+        Ok(Self::of(show, vec![Source::Title(Box::new(script))]))
+    }
+
+    fn of(show: Show, sources: Vec<Source>) -> Self {
         let mut parts: Vec<Part> = Vec::new();
-        for (index, scene) in show.scenes.iter().enumerate() {
-            let source = Source::load(scene, &show, missing)?;
+        for (index, source) in sources.into_iter().enumerate() {
             let endless = if index + 1 < show.scenes.len() { DEFAULT_SCENE_SECONDS } else { f64::INFINITY };
             let start = parts.last().map_or(0.0, |part| part.span.end);
             parts.push(Part { span: start..start + source.length().unwrap_or(endless), source });
         }
-        Ok(Self { show, parts })
+        Self { show, parts }
     }
 
     /// In seconds; none if the last scene never ends.

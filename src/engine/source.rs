@@ -6,7 +6,8 @@ use anyhow::Result;
 use glam::UVec2;
 
 use super::Purpose;
-use super::gallery::{Exhibition, Flyover};
+use super::exhibition::Exhibition;
+use super::flyover::Flyover;
 use super::scene::Scene;
 use crate::album::{MissingFolder, Skipped};
 use crate::gallery::tour::Tour;
@@ -32,10 +33,7 @@ pub enum Source {
 impl Source {
     pub fn load(scene: &SceneSettings, show: &Show, missing: MissingFolder) -> Result<Self> {
         Ok(match *scene {
-            SceneSettings::Title(ref settings) if show.stage.reduced_motion => {
-                Self::Title(Box::new(Script::new(&settings.with_reduced_motion())?))
-            }
-            SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(settings)?)),
+            SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(&show.staging(settings))?)),
             SceneSettings::Dust { particles, coloured, seed } => Self::Dust { particles, coloured, seed },
             SceneSettings::Gallery(ref settings) => Self::Gallery(Box::new(Exhibition::load(settings, missing)?)),
             SceneSettings::Terrain { cells } => Self::Terrain { cells },

@@ -1,5 +1,6 @@
 //! What to play and how: settings from presets, files and flags, in that order.
 
+mod colours;
 mod control;
 mod file;
 mod gallery;
@@ -8,6 +9,7 @@ mod play;
 mod profile;
 mod schema;
 mod setting;
+mod stage;
 #[cfg(test)]
 pub mod tests;
 mod title;
@@ -25,51 +27,17 @@ pub use self::layers::Layers;
 pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
 pub use self::schema::schema;
-use self::setting::settings;
+
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
+pub use self::stage::StageSettings;
 pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
 pub use self::value::NameOrFile;
-use self::value::choices;
+
 use crate::look::Path;
 use crate::math::FrameRate;
-use crate::math::Rotation;
-
-choices!(Path, Rotation);
 
 /// A commented show to start from.
 pub const STARTER: &str = include_str!("../../assets/starter.toml");
-
-settings! {
-    /// What all scenes of a show share.
-    pub struct StageSettings {
-        /// How much to draw: ultra, desktop, mobile, mobile-low, or a profile file.
-        profile: NameOrFile = "desktop";
-        /// The frame's size; by default, the profile's.
-        size: Option<UVec2> = "auto";
-        /// The frame rate, such as 60, 29.97 or 30000/1001; by default, the profile's.
-        fps: Option<FrameRate> = "auto";
-        /// How particles are drawn; auto picks the faster way.
-        path: Option<Path> = "auto";
-        /// The Vulkan device, as `emberfield devices` lists it; by default, a real GPU if there is one.
-        device: Option<String> = "auto", "INDEX|NAME";
-        /// Turns on Vulkan validation, synchronisation included, and fails on any message.
-        validate: bool = "false";
-        /// Fades in place of flying: titles dissolve where they stand, and the camera moves only with a visitor.
-        reduced_motion: bool = "false";
-        /// Holds a live window's frame rate by drawing fewer, larger grains while frames are late.
-        adaptive: bool = "false";
-        /// Opens the window's panel of frame times and sliders, as the P key does.
-        panel: bool = "false";
-        /// Fills the monitor.
-        fullscreen: bool = "false";
-        /// Whether a window starts the show again at its end, or closes; by default, all but a lone gallery loop.
-        r#loop: Option<bool> = "auto";
-        /// The monitor, as `emberfield devices` lists it.
-        monitor: Option<String> = "auto", "INDEX|NAME";
-        /// Turns a window's picture and its input clockwise, for a monitor that is mounted on its side.
-        rotate: Rotation = "0", "DEGREES";
-    }
-}
 
 /// One scene of a show.
 #[derive(Clone, Debug, PartialEq)]
@@ -178,6 +146,11 @@ impl Show {
 
     pub fn fps(&self) -> FrameRate {
         self.stage.fps.unwrap_or(self.profile.fps)
+    }
+
+    /// A title's settings, as this stage plays them.
+    pub fn staging(&self, title: &TitleSettings) -> TitleSettings {
+        if self.stage.reduced_motion { title.with_reduced_motion() } else { title.clone() }
     }
 
     /// The time that its frames must keep to.

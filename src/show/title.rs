@@ -6,10 +6,11 @@ use anyhow::Result;
 use glam::{DVec2, Vec3};
 use strum::{Display, EnumString, VariantNames};
 
+use super::colours::{Background, Gradient};
 use super::file::Document;
 use super::layers::Layers;
 use super::setting::{Assignment, Settings, settings};
-use super::value::{Background, Gradient, NameOrFile, choices};
+use super::value::{NameOrFile, choices};
 use crate::look::Blending;
 use crate::math::{Curve, colour};
 use crate::text::{Align, Typography};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 use strum::VariantNames;
 
 use super::file::BACKSLASH_CURE;
@@ -13,7 +13,6 @@ use crate::math::FrameRate;
 /// The longest side of a frame. Instances hold coordinates up to half as much again.
 pub const MAX_FRAME_SIDE: u32 = 8192;
 const MIN_FRAME_SIDE: u32 = 16;
-const MAX_GRADIENT_STOPS: usize = 16;
 
 pub trait Value: Sized {
     const UNIT: &'static str = "VALUE";
@@ -247,61 +246,6 @@ impl Value for glam::DVec2 {
 fn pair<T: FromStr>(text: &str, separators: &[char]) -> Option<[T; 2]> {
     let (first, second) = text.split_once(separators)?;
     Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
-}
-
-/// One colour, or evenly spaced stops.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Gradient(pub Vec<Vec3>);
-
-impl Value for Gradient {
-    const UNIT: &'static str = "COLOR,...";
-    const JSON_TYPES: &'static [&'static str] = &["string", "array"];
-
-    fn parse(text: &str, _: &Path) -> Result<Self, String> {
-        // Commas inside rgb(...) belong to the colour.
-        let mut depth = 0;
-        let stops = text.split(|character| {
-            depth += i32::from(character == '(') - i32::from(character == ')');
-            character == ',' && depth == 0
-        });
-        let stops = stops.map(opaque_colour).collect::<Result<Vec<_>, _>>()?;
-        if stops.len() > MAX_GRADIENT_STOPS {
-            return Err(format!("{} colours are too many: use at most {MAX_GRADIENT_STOPS}", stops.len()));
-        }
-        Ok(Self(stops))
-    }
-
-    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
-        Self::parse(&texts.join(","), folder)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Background {
-    Colour(Vec3),
-    Transparent,
-}
-
-impl Value for Background {
-    const UNIT: &'static str = "COLOR|transparent";
-
-    fn parse(text: &str, _: &Path) -> Result<Self, String> {
-        if text.trim().eq_ignore_ascii_case("transparent") {
-            Ok(Self::Transparent)
-        } else {
-            opaque_colour(text).map(Self::Colour)
-        }
-    }
-}
-
-fn opaque_colour(text: &str) -> Result<Vec3, String> {
-    match csscolorparser::parse(text).map(|colour| colour.clamp().to_rgba8()) {
-        Ok([red, green, blue, u8::MAX]) => Ok(crate::math::colour::from_bytes([red, green, blue])),
-        Ok(_) => Err(format!("'{text}' is partly transparent: use an opaque colour")),
-        Err(_) => {
-            Err(format!("'{text}' is not a colour: write it as \"#22D3EE\", rgb(34, 211, 238) or a name such as gold"))
-        }
-    }
 }
 
 pub(super) fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, String> {

@@ -5,16 +5,16 @@ use std::f32::consts::PI;
 use glam::{FloatExt, Vec2, Vec4};
 use rayon::prelude::*;
 
+use super::cast::Cast;
 use super::field::Velocities;
-use super::figure::Figure;
-use super::front::Front;
+
 use super::pairing::pair_up;
-use super::sample::Sample;
+
 use super::timeline::Timeline;
 use crate::cloud::{Cloud, Grain, over_life};
 use crate::layout::{self, Landing, Motion};
 use crate::math::packing::{pack_unorm_2x16, pack_unorm_4x8};
-use crate::math::{Curve, NoiseTile, Random, Rect, colour};
+use crate::math::{Curve, NoiseTile, Rect, colour};
 use crate::show::TitleSettings;
 
 /// How fast the eddies travel upwards, in their own widths a second.
@@ -39,13 +39,6 @@ impl Act {
         let (from, to) = (self.time(from), self.time(to));
         self.cloud.bounds_during(from.min(to), from.max(to))
     }
-}
-
-/// A figure with its grains' places.
-pub struct Cast<'a> {
-    pub figure: &'a Figure<'a>,
-    pub front: Front<'a>,
-    pub samples: Vec<Sample>,
 }
 
 /// What all acts of a title share.
@@ -73,10 +66,10 @@ impl Direction<'_> {
     pub fn morph(&self, from: &Cast, to: &Cast, text: usize) -> Act {
         let Timeline { hold, sweep, lifetime, .. } = self.timeline;
         // The smaller figure's grains are used more than once, so that both figures are whole.
-        let count = from.samples.len().max(to.samples.len());
+        let count = from.len().max(to.len());
         let grains_of = |cast: &Cast| {
-            let repeated = (0..count).into_par_iter().map(|index| index * cast.samples.len() / count);
-            repeated.map(|index| self.grain(cast, index).0).collect::<Vec<_>>()
+            let repeated = (0..count).into_par_iter().map(|index| index * cast.len() / count);
+            repeated.map(|index| cast.grain(index).0).collect::<Vec<_>>()
         };
         let (mut leaving, mut arriving) = (grains_of(from), grains_of(to));
         pair_up(&mut leaving, &mut arriving, &|grain| grain.origin);
@@ -85,7 +78,7 @@ impl Direction<'_> {
         let in_flight = |t: f32| (PI * t).sin();
         let motion = Motion {
             lives: Vec2::new(lifetime / 4.0, lifetime + sweep),
-            longest_travel: from.figure.bounds.union(to.figure.bounds).grown(2.0).size().max_element(),
+            longest_travel: from.front.bounds.union(to.front.bounds).grown(2.0).size().max_element(),
             gravity: Vec2::ZERO,
             // The swirl is let go of on the way, so that every grain lands exactly.
             curves: over_life(|t| {
@@ -93,7 +86,7 @@ impl Direction<'_> {
                 Vec4::new(progress, 1.0 - 0.25 * in_flight(t), 1.0, 1.0 - progress)
             }),
             tints: over_life(|t| self.tint(0.5 * in_flight(t))),
-            ..self.motion(from.figure, start + hold)
+            ..self.motion(from.front.bounds, start + hold)
         };
         let pairs = leaving.par_iter().zip(&arriving).map(|(left, arrived)| {
             let life = lifetime + sweep * (arrived.birth - left.birth);
@@ -108,31 +101,20 @@ impl Direction<'_> {
     }
 
     fn dispersal(&self, cast: &Cast, first_birth: f32) -> Cloud {
-        let velocities = Velocities::new(cast.figure, self.settings, self.noise);
-        let longest_travel = (velocities.limit() * self.timeline.lifetime).max(1.0);
-        let motion = Motion { longest_travel, ..self.motion(cast.figure, first_birth) };
-        let particles = (0..cast.samples.len()).into_par_iter().map(|index| {
-            let (grain, mut random) = self.grain(cast, index);
+        let velocities = Velocities::new(&cast.front, self.settings, self.noise);
+        let longest_travel = (velocities.limit().max(cast.own_top_speed()) * self.timeline.lifetime).max(1.0);
+        let motion = Motion { longest_travel, ..self.motion(cast.front.bounds, first_birth) };
+        let particles = (0..cast.len()).into_par_iter().map(|index| {
+            let (grain, mut random) = cast.grain(index);
             let life = motion.lives.x.lerp(motion.lives.y, grain.rank);
-            Grain { travel: velocities.at(grain.origin, grain.rank, &mut random) * life, ..grain }.pack(&motion)
+            let velocity =
+                cast.own_velocity(index).unwrap_or_else(|| velocities.at(grain.origin, grain.rank, &mut random));
+            Grain { travel: velocity * life, ..grain }.pack(&motion)
         });
         Cloud::new(particles.collect(), motion, self.variant())
     }
 
-    /// A grain at rest, and the random numbers that are left for it.
-    fn grain(&self, cast: &Cast, index: usize) -> (Grain, Random) {
-        let Sample { position, weight } = cast.samples[index];
-        let mut random = Random::new(self.settings.seed, index as u64);
-        let (origin, pixel) = (cast.figure.place(position), cast.figure.ink.pixel_near(position));
-        let chance = random.unit();
-        let rank = weight.map_or(chance, |depth| depth.sqrt().lerp(chance, 0.3)).powf(self.settings.grain_bias);
-        // Inside a logo, partial coverage is translucency; on a letter's edge it is only anti-aliasing.
-        let alpha = if pixel.colour.is_some() { f32::from(pixel.coverage) / 255.0 } else { 1.0 };
-        let colour = cast.figure.colour(pixel, origin).extend(alpha);
-        (Grain { origin, travel: Vec2::ZERO, birth: cast.front.turn(origin, pixel.letter), rank, colour }, random)
-    }
-
-    fn motion(&self, figure: &Figure, first_birth: f32) -> Motion {
+    fn motion(&self, origins: Rect, first_birth: f32) -> Motion {
         let settings = self.settings;
         let remaining = |curve: Curve, t: f32| if t < 1.0 { (1.0 - curve.at(t)).max(0.0) } else { 0.0 };
         Motion {
@@ -153,7 +135,7 @@ impl Direction<'_> {
                 Vec4::new(settings.position_curve.at(t), size, alpha, 1.0)
             }),
             tints: over_life(|t| self.tint(t)),
-            ..Motion::still(figure.bounds.grown(1.0))
+            ..Motion::still(origins.grown(1.0))
         }
     }
 

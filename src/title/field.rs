@@ -2,7 +2,8 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::figure::{Figure, heading};
+use super::figure::heading;
+use super::front::Front;
 use crate::math::{NoiseTile, Random};
 use crate::show::{Field, TitleSettings};
 
@@ -21,9 +22,9 @@ pub struct Velocities<'a> {
 }
 
 impl<'a> Velocities<'a> {
-    pub fn new(figure: &Figure, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
-        let reading = if figure.artwork.traits.right_to_left { Vec2::NEG_X } else { Vec2::X };
-        Self { settings, noise, wind: settings.direction.map_or(reading, heading), centre: figure.bounds.centre() }
+    pub fn new(front: &Front, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
+        let reading = if front.right_to_left { Vec2::NEG_X } else { Vec2::X };
+        Self { settings, noise, wind: settings.direction.map_or(reading, heading), centre: front.bounds.centre() }
     }
 
     /// In design pixels a second. `rank` runs from 0 for the smallest grain to 1 for the largest.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
+use super::paint::Paint;
 use crate::math::{Rect, colour};
 use crate::show::TitleSettings;
 use crate::text::{Artwork, Ink, InkPixel};
@@ -23,9 +24,7 @@ pub struct Figure<'a> {
     pub bounds: Rect,
     /// One pixel to a design pixel, whatever the frame, so that every frame size has the same grains.
     pub ink: Ink,
-    colours: Vec<Vec3>,
-    /// A point's dot product with this, from the centre, is its place in the gradient less one half.
-    gradient_axis: Vec2,
+    paint: Paint,
     recolours: bool,
 }
 
@@ -35,16 +34,9 @@ impl<'a> Figure<'a> {
         let size = artwork.ink_size() * scale;
         let slack = ((frame * SAFE_AREA - size) / 2.0).max(Vec2::ZERO);
         let centre = frame / 2.0 + (frame * (settings.position.as_vec2() - 0.5)).clamp(-slack, slack);
-        let direction = heading(settings.gradient_angle);
-        Ok(Self {
-            artwork,
-            scale,
-            bounds: Rect::around(centre, size),
-            ink: artwork.rasterize(scale)?,
-            colours: settings.colours(),
-            gradient_axis: direction / direction.abs().dot(size),
-            recolours: settings.recolor,
-        })
+        let bounds = Rect::around(centre, size);
+        let paint = Paint::new(settings, bounds);
+        Ok(Self { artwork, scale, bounds, ink: artwork.rasterize(scale)?, paint, recolours: settings.recolor })
     }
 
     /// Where a point of [`Self::ink`] is in the frame.
@@ -55,7 +47,7 @@ impl<'a> Figure<'a> {
     pub fn colour(&self, pixel: InkPixel, point: Vec2) -> Vec3 {
         match pixel.colour {
             Some(own) if !self.recolours => colour::from_bytes(own),
-            _ => colour::along(&self.colours, 0.5 + (point - self.bounds.centre()).dot(self.gradient_axis)),
+            _ => self.paint.at(point),
         }
     }
 
@@ -63,7 +55,7 @@ impl<'a> Figure<'a> {
     pub fn only_colour(&self) -> Option<Vec3> {
         let inked = self.ink.pixels.iter().filter(|pixel| pixel.coverage > 0);
         let mut colours = inked.map(|&pixel| self.colour(pixel, Vec2::ZERO));
-        colours.next().filter(|&first| self.colours.len() == 1 && colours.all(|colour| colour == first))
+        colours.next().filter(|&first| self.paint.only_colour().is_some() && colours.all(|colour| colour == first))
     }
 }
 

@@ -17,8 +17,9 @@ const LETTER_SHARE: f32 = 0.45;
 pub struct Front<'a> {
     settings: &'a TitleSettings,
     noise: &'a NoiseTile,
-    bounds: Rect,
-    right_to_left: bool,
+    /// What it crosses, in design pixels.
+    pub bounds: Rect,
+    pub right_to_left: bool,
     /// Each letter's place in the order and its bounds, when they go one by one.
     letters: Vec<(f32, Rect)>,
 }
@@ -26,11 +27,16 @@ pub struct Front<'a> {
 impl<'a> Front<'a> {
     pub fn new(figure: &Figure, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
         let right_to_left = figure.artwork.traits.right_to_left;
-        let mut front = Self { settings, noise, bounds: figure.bounds, right_to_left, letters: Vec::new() };
+        let mut front = Self { right_to_left, ..Self::over(figure.bounds, settings, noise) };
         if settings.by_letter && figure.ink.letters > 1 {
             front.letters = front.ordered(letter_bounds(figure));
         }
         front
+    }
+
+    /// For an area with no letters.
+    pub fn over(bounds: Rect, settings: &'a TitleSettings, noise: &'a NoiseTile) -> Self {
+        Self { settings, noise, bounds, right_to_left: false, letters: Vec::new() }
     }
 
     /// When a point goes, from 0 at the start of the sweep to 1 at its end.

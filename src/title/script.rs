@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
-use super::act::{Cast, Direction};
+use super::act::Direction;
 use super::backdrop::Scenery;
+use super::cast::{Cast, Members};
 use super::figure::{Figure, fitting_scale};
-use super::front::Front;
+use super::points::{self, Point, Scatter};
 use super::sowing::Sowing;
 use super::timeline::Timeline;
 use super::{Mask, Title, baking};
@@ -25,6 +27,8 @@ pub(super) const MAX_TEXTS: usize = 64;
 
 pub struct Script {
     pub settings: TitleSettings,
+    /// They come before any artwork.
+    points: Option<Arc<[Point]>>,
     artworks: Vec<Artwork>,
     baked: Option<Sowing>,
     timeline: Timeline,
@@ -37,15 +41,34 @@ impl Script {
             Some(path) => baking::read(path).map(|(artworks, sowing)| (artworks, Some(sowing)))?,
             None => (load_artworks(settings)?, None),
         };
-        let texts = artworks.len();
+        Self::of(settings.clone(), None, artworks, baked)
+    }
+
+    /// Points in place of the first text. Those that follow have as many grains, and none has solid letters.
+    pub fn of_points(settings: &TitleSettings, points: Arc<[Point]>) -> Result<Self> {
+        points::check(&points)?;
+        ensure!(settings.is_empty(), "points take the place of a text or logo: give any text to follow as `then`");
+        let settings =
+            TitleSettings { crisp: false, particles: settings.particles.or(Some(points.len())), ..settings.clone() };
+        let artworks = later_texts(&settings)?;
+        Self::of(settings, Some(points), artworks, None)
+    }
+
+    fn of(
+        settings: TitleSettings,
+        points: Option<Arc<[Point]>>,
+        artworks: Vec<Artwork>,
+        baked: Option<Sowing>,
+    ) -> Result<Self> {
+        let texts = artworks.len() + usize::from(points.is_some());
         ensure!(
             settings.particles.is_none_or(|each| each * texts <= MAX_PARTICLES),
             "a title has at most {MAX_PARTICLES} grains in all its {texts} texts: lower --particles"
         );
-        let keeps_colours = artworks[0].traits.is_logo && !settings.recolor;
-        let inks = if keeps_colours { vec![mean_colour(&artworks[0])?] } else { settings.colours() };
+        let logo = artworks.first().filter(|first| first.traits.is_logo && !settings.recolor);
+        let inks = logo.map(mean_colour).transpose()?.map_or_else(|| settings.colours(), |mean| vec![mean]);
         let scenery = Scenery { colour: settings.background_colour(), motion: settings.background_motion, inks };
-        Ok(Self { settings: settings.clone(), artworks, baked, timeline: Timeline::new(settings, texts), scenery })
+        Ok(Self { timeline: Timeline::new(&settings, texts), settings, points, artworks, baked, scenery })
     }
 
     /// In seconds.
@@ -63,8 +86,7 @@ impl Script {
     /// The WCAG contrast, for people, and whether it is weak. None on a transparent background.
     pub fn contrast_report(&self) -> Option<(String, bool)> {
         let ratio = self.scenery.contrast()?;
-        let cure =
-            if self.artworks[0].traits.is_logo { "--background, or --recolor" } else { "--color or --background" };
+        let cure = if self.has_logo() { "--background, or --recolor" } else { "--color or --background" };
         let advice = format!(", under {GOOD_CONTRAST}:1, so fading grains will be hard to see: try another {cure}");
         let is_weak = ratio < GOOD_CONTRAST;
         Some((format!("contrast {ratio:.2}:1{}", if is_weak { &advice } else { "" }), is_weak))
@@ -74,9 +96,12 @@ impl Script {
         let (settings, timeline) = (&self.settings, self.timeline);
         let figures = self.figures(design_size(frame))?;
         let Sowing { step, samples, .. } = Sowing::new(&figures, settings, profile, self.baked.as_ref())?;
-        let (sizes, noise) = (self.grain_sizes(step, profile), &NoiseTile::new(settings.seed));
-        let cast = |(figure, samples)| Cast { figure, front: Front::new(figure, settings, noise), samples };
-        let casts: Vec<_> = figures.iter().zip(samples).map(cast).collect();
+        let scatter = self.points.as_deref().map(|points| Scatter::new(points, settings, design_size(frame)));
+        let sizes = scatter.as_ref().map_or_else(|| self.grain_sizes(step, profile), |scatter| scatter.sizes);
+        let noise = &NoiseTile::new(settings.seed);
+        let sampled = figures.iter().zip(samples).map(|(figure, samples)| Members::Sampled(figure, samples));
+        let members = scatter.iter().map(Members::Given).chain(sampled);
+        let casts = Vec::from_iter(members.map(|members| Cast::new(members, settings, noise)));
 
         let shutter = settings.shutter / 360.0 * (self.pace() / fps.per_second()) as f32;
         let direction = Direction { settings, noise, timeline, sizes, shutter };
@@ -85,10 +110,12 @@ impl Script {
         acts.extend(casts.windows(2).enumerate().map(|(text, pair)| direction.morph(&pair[0], &pair[1], text)));
         acts.push(direction.dissolve(&casts[last], last));
 
-        let solid = casts.iter().enumerate().filter(|_| settings.crisp);
-        let masks = solid
-            .map(|(text, cast)| Mask::new(cast.figure, &cast.front, timeline, text, frame.y as f32 / DESIGN_HEIGHT));
-        let tint = figures.iter().map(Figure::only_colour).reduce(|a, b| a.filter(|_| a == b)).flatten();
+        let solid = figures.iter().zip(&casts).enumerate().filter(|_| settings.crisp);
+        let masks = solid.map(|(text, (figure, cast))| {
+            Mask::new(figure, &cast.front, timeline, text, frame.y as f32 / DESIGN_HEIGHT)
+        });
+        let colours = scatter.iter().map(Scatter::only_colour).chain(figures.iter().map(Figure::only_colour));
+        let tint = colours.reduce(|a, b| a.filter(|_| a == b)).flatten();
         let settled = if settings.dissolve { timeline.last_seen() } else { timeline.length() };
         Ok(Title {
             acts,
@@ -113,13 +140,17 @@ impl Script {
         baking::write(path, layers, &figures, Sowing::new(&figures, &self.settings, profile, self.baked.as_ref())?)
     }
 
+    fn has_logo(&self) -> bool {
+        self.artworks.first().is_some_and(|first| first.traits.is_logo)
+    }
+
     fn pace(&self) -> f64 {
         f64::from(self.timeline.length()) / self.length()
     }
 
     fn figures(&self, frame: Vec2) -> Result<Vec<Figure<'_>>> {
         let settings = &self.settings;
-        let (logo, texts) = self.artworks.split_at(self.artworks[0].traits.is_logo.into());
+        let (logo, texts) = self.artworks.split_at(self.has_logo().into());
         let scale_of = |artwork| fitting_scale(artwork, settings.font_size, frame);
         // Texts that follow each other are set in one size.
         let type_size = texts.iter().map(scale_of).fold(f32::INFINITY, f32::min);
@@ -145,14 +176,16 @@ impl Script {
 /// The logo or the first text, and then the texts that follow.
 fn load_artworks(settings: &TitleSettings) -> Result<Vec<Artwork>> {
     ensure!(!settings.is_empty(), WrongCall("the text is empty: give some words, or a logo with --image".into()));
-    ensure!(settings.then.len() < MAX_TEXTS, "a title has at most {MAX_TEXTS} texts: split it into scenes of a show");
-    let typography = settings.typography();
     let first = match &settings.image {
         Some(path) => Artwork::from_logo(path),
-        None => Artwork::from_text(&settings.text, &typography),
+        None => Artwork::from_text(&settings.text, &settings.typography()),
     };
-    let later = settings.then.iter().map(|text| Artwork::from_text(text, &typography));
-    std::iter::once(first).chain(later).collect()
+    Ok(std::iter::once(first?).chain(later_texts(settings)?).collect())
+}
+
+fn later_texts(settings: &TitleSettings) -> Result<Vec<Artwork>> {
+    ensure!(settings.then.len() < MAX_TEXTS, "a title has at most {MAX_TEXTS} texts: split it into scenes of a show");
+    settings.then.iter().map(|text| Artwork::from_text(text, &settings.typography())).collect()
 }
 
 fn mean_colour(logo: &Artwork) -> Result<Vec3> {

@@ -1,5 +1,7 @@
 //! The display, its monitors, and opening a window on one.
 
+use std::fmt;
+
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use winit::application::ApplicationHandler;
@@ -20,6 +22,14 @@ pub struct Monitor {
     pub name: String,
     pub size: [u32; 2],
     pub refresh_hz: Option<f64>,
+}
+
+impl fmt::Display for Monitor {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, size: [width, height], refresh_hz } = self;
+        write!(out, "{name}, {width}x{height}")?;
+        refresh_hz.map_or(Ok(()), |hz| write!(out, " at {hz:.0} Hz"))
+    }
 }
 
 pub(super) fn event_loop() -> Result<EventLoop<()>> {

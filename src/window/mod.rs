@@ -6,9 +6,9 @@ mod events;
 mod governor;
 mod instruments;
 mod lockdown;
+mod open_window;
 mod pace;
 mod performance;
-mod player;
 mod preview;
 mod transport;
 mod x11;
@@ -24,14 +24,14 @@ use winit::window::WindowId;
 
 pub use self::attendant::{Attendant, Follower};
 pub use self::display::{Monitor, monitors};
+use self::open_window::OpenWindow;
+pub use self::pace::Pace;
 pub use self::performance::Performance;
-use self::player::Player;
 use crate::engine::{Journal, Programme};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     /// For visitors to play with.
-    #[default]
     Live,
     /// An export's frames, with pause, step and scrub.
     Preview,
@@ -57,7 +57,7 @@ pub struct Playback<'a> {
 
 /// Returns when the window is closed.
 pub fn play(programme: Programme, playback: Playback) -> Result<()> {
-    let mut application = Application { waiting: Some((programme, playback)), player: None, outcome: Ok(()) };
+    let mut application = Application { waiting: Some((programme, playback)), window: None, outcome: Ok(()) };
     display::event_loop()?.run_app(&mut application)?;
     application.outcome
 }
@@ -65,7 +65,7 @@ pub fn play(programme: Programme, playback: Playback) -> Result<()> {
 struct Application<'a> {
     /// A window can only be opened from inside the event loop.
     waiting: Option<(Programme, Playback<'a>)>,
-    player: Option<Player<'a>>,
+    window: Option<OpenWindow<'a>>,
     outcome: Result<()>,
 }
 
@@ -81,27 +81,27 @@ impl Application<'_> {
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((programme, playback)) = self.waiting.take() {
-            let outcome = Player::open(event_loop, programme, playback).map(|player| self.player = Some(player));
+            let outcome = OpenWindow::open(event_loop, programme, playback).map(|window| self.window = Some(window));
             self.stop_on_error(event_loop, outcome);
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(player) = self.player.as_mut().filter(|_| !event_loop.exiting()) {
-            let outcome = player.handle(event_loop, &event);
+        if let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) {
+            let outcome = window.handle(event_loop, &event);
             self.stop_on_error(event_loop, outcome);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(player) = self.player.as_mut().filter(|_| !event_loop.exiting()) {
-            let outcome = player.schedule(event_loop);
+        if let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) {
+            let outcome = window.schedule(event_loop);
             self.stop_on_error(event_loop, outcome);
         }
     }
 
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.player = None;
+        self.window = None;
     }
 }

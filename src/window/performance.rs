@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::UVec2;
+use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::instruments::Instruments;
 use super::preview::Preview;
-use super::{Mode, Playback};
+use super::{Mode, events};
 use crate::album::MissingFolder;
 use crate::engine::{Engine, Moment, Playhead, Programme, Purpose, Target, device_options};
 use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
-use crate::input::Event;
 
 /// After so many failures without a frame between them, only a new process can help.
 const MOST_FAILURES_IN_A_ROW: u32 = 8;
@@ -57,19 +57,20 @@ pub enum Outcome {
 }
 
 impl Performance {
-    pub(super) fn open(window: Arc<Window>, programme: Programme, playback: &Playback) -> Result<Self> {
+    /// `start` is in seconds of the show.
+    pub fn open(window: Arc<Window>, programme: Programme, mode: Mode, start: f64) -> Result<Self> {
         let gpu = Gpu::open(&device_options(&programme.show), Some(&*window))?;
-        let (clock, purpose) = match playback.mode {
-            Mode::Preview => (Clock::Preview(Preview::new(&programme, playback.start)), Purpose::Preview),
-            Mode::Live | Mode::Kiosk => (Clock::Live(Playhead::at(&programme, playback.start)), Purpose::Live),
+        let (clock, purpose) = match mode {
+            Mode::Preview => (Clock::Preview(Preview::new(&programme, start)), Purpose::Preview),
+            Mode::Live | Mode::Kiosk => (Clock::Live(Playhead::at(&programme, start)), Purpose::Live),
         };
         let frame = programme.show.stage.rotate.turn(size_of_window(&window).max(UVec2::ONE));
         let mut engine = Engine::new(&gpu, programme, frame, purpose)?;
-        let skips_broken_scenes = playback.mode == Mode::Kiosk;
+        let skips_broken_scenes = mode == Mode::Kiosk;
         if !skips_broken_scenes {
             engine.advance_to(clock.moment(engine.programme()))?;
         }
-        engine.journal = (playback.journal)()?;
+
         Ok(Self {
             engine,
             played_seconds: 0.0,
@@ -95,6 +96,13 @@ impl Performance {
     pub fn go_to(&mut self, scene: usize) {
         if let Clock::Live(playhead) = &mut self.clock {
             playhead.go_to(scene);
+        }
+    }
+
+    /// Has a live show jump to a time, with no transition.
+    pub fn seek(&mut self, time: f64) {
+        if let Clock::Live(playhead) = &mut self.clock {
+            *playhead = Playhead::at(self.engine.programme(), time);
         }
     }
 
@@ -124,7 +132,7 @@ impl Performance {
     }
 
     /// Lets time pass. Returns false once the show is over.
-    pub(super) fn run(&mut self, seconds: f64) -> bool {
+    pub fn run(&mut self, seconds: f64) -> bool {
         self.played_seconds += seconds;
         // A scene must not change under a slider either.
         let is_held = self.engine.is_in_use() || self.instruments.open_panel().is_some_and(|panel| panel.is_in_use());
@@ -134,7 +142,11 @@ impl Performance {
         }
     }
 
-    pub(super) fn handle(&mut self, input: Event) -> Result<()> {
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let rotation = self.engine.programme().show.stage.rotate;
+        let Some(input) = events::translate(event, rotation.turn(self.engine.frame_size()), rotation) else {
+            return Ok(());
+        };
         match &mut self.clock {
             Clock::Preview(preview) => preview.point(input),
             // A scene that is not on stage yet is left for the next frame to set up, which can recover from a failure.
@@ -148,7 +160,7 @@ impl Performance {
     }
 
     /// Draws the present moment. Fails only where trying again cannot help.
-    pub(super) fn draw(&mut self) -> Result<Outcome> {
+    pub fn draw(&mut self) -> Result<Outcome> {
         if self.setback.is_some_and(|setback| Instant::now() < setback.retry) {
             return Ok(Outcome::NotShown);
         }

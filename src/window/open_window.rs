@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Window};
 use super::lockdown::Lockdown;
 use super::pace::Pace;
 use super::performance::{Clock, Outcome, Performance, size_of_window};
-use super::{Mode, Playback, display, events};
+use super::{Mode, Playback, display};
 use crate::engine::Programme;
 use crate::gpu::validation_verdict;
 use crate::panel::Panel;
@@ -21,7 +21,7 @@ use crate::panel::Panel;
 /// How often the attendant has its turn, and the stop flag is looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub struct Player<'a> {
+pub struct OpenWindow<'a> {
     performance: Performance,
     window: Arc<Window>,
     playback: Playback<'a>,
@@ -34,16 +34,17 @@ pub struct Player<'a> {
     closes: Option<Instant>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> OpenWindow<'a> {
     pub fn open(event_loop: &ActiveEventLoop, programme: Programme, playback: Playback<'a>) -> Result<Self> {
         let window = Arc::new(display::open_window(event_loop, &programme.show, playback.mode)?);
         let lockdown = (playback.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
-        let performance = Performance::open(window.clone(), programme, &playback)?;
+        let mut performance = Performance::open(window.clone(), programme, playback.mode, playback.start)?;
+        performance.engine.journal = (playback.journal)()?;
         let now = Instant::now();
         let closes = playback.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
         let pace = Pace::new(now);
         let has_panel = performance.engine.programme().show.stage.panel && lockdown.is_none();
-        let mut player = Self {
+        let mut open = Self {
             performance,
             window,
             playback,
@@ -55,9 +56,9 @@ impl<'a> Player<'a> {
             closes,
         };
         if has_panel {
-            player.toggle_panel();
+            open.toggle_panel();
         }
-        Ok(player)
+        Ok(open)
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
@@ -79,9 +80,7 @@ impl<'a> Player<'a> {
             }
             _ => {}
         }
-        let rotation = self.performance.engine.programme().show.stage.rotate;
-        let window_size = rotation.turn(self.performance.engine.frame_size());
-        events::translate(event, window_size, rotation).map_or(Ok(()), |input| self.performance.handle(input))
+        self.performance.handle(event)
     }
 
     /// Asks for a frame if one is due, and sleeps until there is something to do.

@@ -1,0 +1,73 @@
+//! Frames in memory.
+
+use std::path::Path;
+
+use glam::UVec2;
+
+use super::error::{Error, attempt};
+use super::{Scene, check_time};
+use crate::encode::Destination;
+use crate::engine::{Canvas, Engine, Purpose, Target};
+use crate::export::save_still;
+
+/// Draws a scene off screen, with the same pixels as an export. It stays on the thread that made it.
+pub struct Renderer {
+    engine: Engine,
+    canvas: Canvas,
+    last_drawn: Option<f64>,
+}
+
+impl Renderer {
+    /// Loads the scene, and opens a GPU, or a software driver where there is none.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        attempt(|| {
+            let engine = Engine::headless(scene.load()?, Purpose::Export)?;
+            Ok(Self { canvas: Canvas::new(engine.gpu(), engine.frame_size())?, engine, last_drawn: None })
+        })
+    }
+
+    /// How long the scene is, in seconds; none if it never ends.
+    pub fn duration(&self) -> Option<f64> {
+        self.engine.programme().length()
+    }
+
+    /// The frame at a time. Frames in order, one step of `fps` apart, are quickest: any other first draws its trails.
+    pub fn frame(&mut self, seconds: f64) -> Result<Frame, Error> {
+        attempt(|| {
+            check_time(seconds)?;
+            let show = &self.engine.programme().show;
+            let (step, is_transparent) = (show.fps().time_of(1), show.is_transparent());
+            if !self.last_drawn.take().is_some_and(|last| (seconds - last - step).abs() < step * 1e-3) {
+                self.engine.seek(seconds, step)?;
+            }
+            self.engine.draw(seconds, Target::Canvas(&self.canvas))?;
+            self.last_drawn = Some(seconds);
+            Ok(Frame { size: self.engine.frame_size(), pixels: self.engine.read(&self.canvas)?, is_transparent })
+        })
+    }
+}
+
+/// One picture.
+#[derive(Clone)]
+pub struct Frame {
+    size: UVec2,
+    pixels: Vec<u8>,
+    is_transparent: bool,
+}
+
+impl Frame {
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size.into()
+    }
+
+    /// Row by row from the top: four bytes a pixel, sRGB with premultiplied alpha.
+    pub fn pixels(&self) -> &[u8] {
+        &self.pixels
+    }
+
+    /// Writes a PNG file, with straight alpha if the background is transparent.
+    pub fn save(&self, png: impl AsRef<Path>) -> Result<(), Error> {
+        attempt(|| save_still(Destination::new(png.as_ref())?, self.size, self.is_transparent, &self.pixels))
+    }
+}
