@@ -1,6 +1,6 @@
 //! The container of a baked title: a checked header, then lines of JSON and arrays in one zlib stream.
 //!
-//! Every later release must read what this one writes. `docs/titles.md` describes the format.
+//! Every later release must read what this one writes. `docs/formats.md` describes the format.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Write};

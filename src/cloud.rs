@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use anyhow::{Context, Result};
 use glam::{FloatExt, Vec2, Vec4};
 use rayon::prelude::*;
 
@@ -16,6 +17,9 @@ use crate::math::packing::{pack_snorm_2x16, pack_unorm_2x16, pack_unorm_4x8, unp
 const WAVE_BITS: u32 = 5;
 /// How many neighbours are sorted by size among themselves.
 const NEIGHBOURHOOD: usize = 1024;
+
+/// What a grain takes while it is sampled, packed and sorted.
+const BUILDING_BYTES: usize = 48;
 
 /// One grain, before packing. Lengths are design pixels.
 #[derive(Clone, Copy, Debug)]
@@ -175,6 +179,15 @@ impl Motion {
             ..bytemuck::Zeroable::zeroed()
         }
     }
+}
+
+/// Asks the system for the memory beforehand, since being refused it half way would abort the process.
+pub fn ensure_room_for(grains: usize) -> Result<()> {
+    let (bytes, mut trial) = (grains.saturating_mul(BUILDING_BYTES), Vec::<u8>::new());
+    let granted = std::hint::black_box(&mut trial).try_reserve_exact(bytes).ok();
+    granted.with_context(|| {
+        format!("{grains} grains need {} MB of memory, which is not free: use fewer", bytes / 1_000_000)
+    })
 }
 
 /// A function of a grain's age, from 0 to 1, as the table that the simulation reads.

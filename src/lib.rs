@@ -22,6 +22,8 @@
 mod files;
 mod layout;
 mod quality;
+#[cfg(test)]
+mod testing;
 
 mod math;
 
@@ -58,6 +60,11 @@ mod api;
 mod kiosk;
 
 mod cli;
+
+/// Compiles the manual's Rust.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
+struct Manual;
 
 #[cfg(windowed)]
 pub use api::Player;

@@ -47,7 +47,7 @@ impl Captions {
 
     fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
         let text = files::text_of(bytes).context("its letters would come out wrong; save it as \"CSV UTF-8\"")?;
-        let text = format!("{}\n{END_MARK}", text.replace("\r\n", "\n").replace('\r', "\n"));
+        let text = format!("{text}\n{END_MARK}");
         let (columns, rows) =
             find_header(&text).context("it has no header; put the row file,title,caption,credit above the captions")?;
         let folder = name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));

@@ -22,7 +22,7 @@ In the window: Space pauses, the arrows step, dragging scrubs, L loops, F fills 
 pub struct Title {
     /// The words; a line break starts a new line. Put -- before a text that starts with a hyphen
     text: Option<String>,
-    /// A TOML file of the settings below. Flags beat it, and a window follows it as it is saved
+    /// A TOML file of a title's settings. Flags beat it, and a window follows it as it is saved
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
     /// Saves the title to a file that --baked plays without its fonts or logo; needs no GPU

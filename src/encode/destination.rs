@@ -126,4 +126,18 @@ mod tests {
         }
         assert!(Destination::new("%d-%02d.png").unwrap_err().to_string().contains("more than one"));
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn each_frame_of_a_sequence_has_its_own_file_in_the_named_folder(name in "(%|%d|%0[0-9]d|[0-9d记 .]){1,5}") {
+            let path = PathBuf::from(format!("%d/x{name}.png"));
+            if let Ok(destination) = Destination::new(&path) {
+                let [first, second] = [1, 10].map(|frame| destination.file_of(frame));
+                assert_eq!((first.parent(), first.extension()), (path.parent(), path.extension()));
+                assert_eq!((first == path, first == second), (destination.is_still(), destination.is_still()));
+            }
+        }
+    }
 }

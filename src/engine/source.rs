@@ -10,6 +10,7 @@ use super::exhibition::Exhibition;
 use super::flyover::Flyover;
 use super::scene::Scene;
 use crate::album::{MissingFolder, Skipped};
+use crate::cloud::ensure_room_for;
 use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
 use crate::math::design_size;
@@ -49,6 +50,7 @@ impl Source {
                 Box::new(title)
             }
             Self::Dust { particles, coloured, seed } => {
+                ensure_room_for(particles)?;
                 Box::new(TitleSubject::new(commands, dust(particles, coloured, seed), frame)?)
             }
             Self::Gallery(ref exhibition) => Box::new(exhibition.open(commands, show, frame, purpose)?),

@@ -1,6 +1,8 @@
 use glam::vec2;
+use proptest::prelude::*;
 
 use super::*;
+use crate::testing::{Saving, damaged, seeded};
 
 fn drain(mut recording: Recording) -> Vec<(f64, Event)> {
     std::iter::from_fn(|| recording.next_until(f64::MAX)).map(|timed| (timed.time, timed.event)).collect()
@@ -88,4 +90,29 @@ fn files_that_are_no_recording_are_refused_by_name() {
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len((200 << 20) + 1).unwrap();
     assert!(format!("{:#}", Recording::read(huge.path()).unwrap_err()).contains("limit of 200 MiB"));
+}
+
+const VISIT: &str = r#"{"time": 0.5, "event": "pointer-move", "at": [0.5, 0.25]}
+{"time": 0.75, "event": "wheel", "lines": 3}
+{"time": 12, "event": "touch-start", "id": 7, "at": [1, 0]}
+"#;
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_recording_reads_the_same_however_it_is_saved(saving in Saving::any()) {
+        prop_assert_eq!(drain(read(saving.bytes(VISIT)).unwrap()), drain(read(VISIT).unwrap()));
+    }
+
+    #[test]
+    fn a_damaged_recording_is_in_order_and_finite_or_is_refused_with_its_line(text in damaged(VISIT)) {
+        match read(text).map(drain) {
+            Ok(events) => {
+                prop_assert!(events.is_sorted_by_key(|(time, _)| *time));
+                prop_assert!(events.iter().all(|(time, event)| *time >= 0.0 && event.is_finite()));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("visit.jsonl:"), "{error}"),
+        }
+    }
 }

@@ -32,12 +32,11 @@ pub fn unpack_unorm_4x8(word: u32) -> Vec4 {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn values_come_back_within_half_a_step(x in -1f32..=1.0, y in -1f32..=1.0) {

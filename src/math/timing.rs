@@ -193,4 +193,20 @@ mod tests {
             assert!(within(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn a_rate_survives_being_written_and_counts_its_own_frames(
+            text in "[0-9]{1,3}(\\.[0-9]{0,4})?|[0-9]{1,6}/[0-9]{1,4}",
+            frame in 0..10_000_000u64,
+        ) {
+            if let Ok(parsed) = text.parse::<FrameRate>() {
+                assert!((1.0..=240.0).contains(&parsed.per_second()));
+                assert_eq!(rate(&parsed.to_string()), parsed);
+                assert_eq!(parsed.frames_in(parsed.time_of(frame)), frame);
+            }
+        }
+    }
 }

@@ -60,9 +60,9 @@ fn update(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> R
         anyhow::ensure!(!permissions.readonly(), "it is read-only");
         let mut document: DocumentMut = before.parse()?;
         change(&mut document)?;
-        let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = if fs::read(&real)?.contains(&b'\r') { "\r\n" } else { "\n" };
         let mut file = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-        file.write_all(document.to_string().replace("\r\n", "\n").replace('\n', line_end).as_bytes())?;
+        file.write_all(document.to_string().replace('\n', line_end).as_bytes())?;
         file.as_file().set_permissions(permissions)?;
         file.as_file().sync_all()?;
         anyhow::Ok(file.persist(&real)?)

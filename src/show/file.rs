@@ -35,11 +35,11 @@ impl Document {
 
     /// `path` is absent for what is built in.
     pub fn parse(text: &str, path: Option<&Path>) -> Result<Self> {
-        let source = Source { text, path };
+        let source = Source { path, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect() };
         let table = DeTable::parse(text).map_err(|error| {
             let line = source.line_of(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default().trim();
-            let cure = if written.contains('\\') { format!("; {BACKSLASH_CURE}") } else { String::new() };
+            let cure = cure_for(written).map_or_else(String::new, |cure| format!("; {cure}"));
             anyhow!("{}:{line}: {} in `{}`{cure}", source.name(), error.message(), quoted(written))
         })?;
         let mut document = Self::default();
@@ -63,8 +63,8 @@ impl Document {
 }
 
 struct Source<'a> {
-    text: &'a str,
     path: Option<&'a Path>,
+    line_ends: Vec<usize>,
 }
 
 impl Source<'_> {
@@ -73,7 +73,7 @@ impl Source<'_> {
     }
 
     fn line_of(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self.line_ends.partition_point(|&end| end < offset)
     }
 
     fn assignment(&self, key: &toml::Spanned<toml::de::DeString>, value: &DeValue) -> Result<Assignment> {
@@ -88,6 +88,23 @@ impl Source<'_> {
             values.ok_or_else(|| assignment.error("the only tables are scenes, each headed [[scene]]"))?;
         Ok(assignment)
     }
+}
+
+/// For the slips that people make most in a line that is not TOML.
+fn cure_for(line: &str) -> Option<&'static str> {
+    let value = line.split_once('=').map(|(_, value)| value.trim_start());
+    Some(match value {
+        _ if line.contains('\\') => BACKSLASH_CURE,
+        _ if line.starts_with('[') || line.is_empty() => return None,
+        None => "write a setting as name = value, and start a heading or a note with #",
+        Some(value) if value.starts_with(['“', '”', '„', '‘', '’', '«']) => "use straight quotation marks",
+        Some(value) if value.starts_with('#') => "put a colour in quotation marks",
+        Some(value) if value.contains(';') => "give each setting a line of its own, with no semicolon",
+        Some(value) if value.starts_with(char::is_numeric) && value.contains(',') => {
+            "write numbers as 1.5 and 50000, and a pair as [0.5, 0.25]"
+        }
+        Some(_) => return None,
+    })
 }
 
 /// The start of a line, with the characters that would not be seen spelt out.

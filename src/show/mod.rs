@@ -36,6 +36,8 @@ pub use self::value::NameOrFile;
 use crate::look::Path;
 use crate::math::FrameRate;
 
+const MAX_SCENES: usize = 5000;
+
 /// A commented show to start from.
 pub const STARTER: &str = include_str!("../../assets/starter.toml");
 
@@ -116,6 +118,11 @@ impl Show {
         let document = Document::parse(text, file)?;
         let name = file.unwrap_or("the demo".as_ref()).display();
         ensure!(!document.scenes.is_empty(), "{name} has no scenes: start each with a line [[scene]]");
+        ensure!(
+            document.scenes.len() <= MAX_SCENES,
+            "{name} has {} scenes: the limit is {MAX_SCENES}",
+            document.scenes.len()
+        );
         let known = || StageSettings::names().chain(PlaySettings::names());
         let is_shared = |given: &Assignment| known().any(|name| name == given.name);
         if let Some(stray) = document.settings.iter().find(|given| !is_shared(given)) {

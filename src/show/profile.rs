@@ -1,6 +1,6 @@
 //! Profiles: how much a class of device is asked to draw.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 
 use super::file::Document;
@@ -69,7 +69,12 @@ impl Profile {
 
     pub fn load(choice: &NameOrFile) -> Result<Self> {
         let document = match choice {
-            NameOrFile::File(path) => Document::read(path)?,
+            NameOrFile::File(path) => {
+                let document = Document::read(path)?;
+                let is_empty = document.settings.is_empty() && document.scenes.is_empty();
+                ensure!(!is_empty, "the profile {} has no settings: copy or save it again", path.display());
+                document
+            }
             NameOrFile::Name(name) => Document::parse(Self::built_in(name)?, None)?,
         };
         if let Some(scene) = document.scenes.first() {

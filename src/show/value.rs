@@ -63,7 +63,13 @@ impl<V: Value> Value for Option<V> {
     }
 
     fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
-        if texts == ["auto"] || texts == ["none"] { Ok(None) } else { V::parse_all(texts, folder).map(Some) }
+        let unsets = |word: &str| matches!(word, "auto" | "none");
+        match (texts, V::parse_all(texts, folder)) {
+            ([text], _) if unsets(text) => Ok(None),
+            // Only where it can mean nothing else: a font may be called Auto.
+            ([text], Err(_)) if unsets(&text.trim().to_lowercase()) => Ok(None),
+            (_, parsed) => parsed.map(Some),
+        }
     }
 
     fn written(&self) -> Option<String> {

@@ -1,6 +1,8 @@
 //! The shapes of one face's glyphs, and how each kind is drawn.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cosmic_text::skrifa::instance::Size;
@@ -12,7 +14,7 @@ use swash::scale::{ScaleContext, Scaler, StrikeWith};
 use swash::zeno::{Command, Mask, PathData, Transform};
 
 use super::Ink;
-use super::cmap::{code_point, reduced_font};
+use super::cmap::{Tables, code_point};
 use super::drawing::Drawing;
 use super::layout::Face;
 use super::tile::Tile;
@@ -27,9 +29,8 @@ const COLOUR_TRIM_PRECISION: u32 = 256;
 pub struct Glyphs {
     /// Only glyphs that have ink.
     shapes: BTreeMap<u16, Shape>,
-    font: ReducedFont,
-    /// fontdue knows only the default instance of a variable font.
-    variable: bool,
+    /// For fontdue; none for a variable font, of which it knows only the default instance.
+    tables: Option<Arc<Tables>>,
 }
 
 struct Shape {
@@ -47,7 +48,8 @@ enum Kind {
 impl Glyphs {
     pub fn new(face: &Face) -> Result<Self> {
         let tables = skrifa::FontRef::from_index(face.font.data(), face.index).ok().context("a font is damaged")?;
-        let font = ReducedFont(FontData::new(reduced_font(&tables, &face.glyphs_used), 0));
+        let (shared, used) = (Tables::of(&tables), Vec::from_iter(face.glyphs_used.iter().copied()));
+        let font = LazyCell::new(|| ReducedFont(FontData::new(shared.reduced_font(&used), 0)));
         let units_per_em = f32::from(face.font.metrics().units_per_em);
         let mut context = ScaleContext::new();
         let mut scaler = context.builder(face.font.as_swash()).variations([("wght", f32::from(face.weight))]).build();
@@ -57,7 +59,7 @@ impl Glyphs {
                 layered.or_else(|| bitmap(&tables, &mut scaler, id)).or_else(|| outline(&mut scaler, id, units_per_em));
             Some((id, shape?))
         });
-        Ok(Self { shapes: shapes.collect(), font, variable: !tables.axes().is_empty() })
+        Ok(Self { shapes: shapes.collect(), tables: tables.axes().is_empty().then(|| shared.clone()) })
     }
 
     /// In ems from the glyph's origin; `None` if it has no ink.
@@ -70,8 +72,9 @@ impl Glyphs {
         let oversampling = (768.0 / pixels_per_em).floor().clamp(2.0, 4.0);
         let scale = pixels_per_em * oversampling;
         let settings = fontdue::FontSettings { collection_index: 0, scale, load_substitutions: false };
-        let load = || fontdue::Font::from_bytes(self.font.0.as_bytes(), settings).ok();
-        Pen { glyphs: self, fontdue: (!self.variable).then(load).flatten(), pixels_per_em, oversampling }
+        let inked = Vec::from_iter(self.shapes.keys().copied());
+        let load = |tables: &Arc<Tables>| fontdue::Font::from_bytes(tables.reduced_font(&inked), settings).ok();
+        Pen { glyphs: self, fontdue: self.tables.as_ref().and_then(load), pixels_per_em, oversampling }
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::Figure;
 use super::sample::{Sample, sample, step_for_count};
+use crate::cloud::ensure_room_for;
 use crate::show::{Profile, TitleSettings};
 
 /// The same recipe on the same ink gives the same grains, so baked ones are used wherever theirs is asked for.
@@ -41,12 +42,15 @@ impl Sowing {
         if let Some(baked) = baked.filter(|baked| baked.recipe == recipe) {
             return Ok(baked.clone());
         }
+        if let Some(each) = particles {
+            ensure_room_for(each * figures.len())?;
+        }
         let steps = figures.iter().map(|figure| step_for_count(&figure.ink, sampling, recipe.most_grains, seed));
         let step = steps.fold(recipe.least_step, f32::max);
         let samples: Vec<_> = figures.iter().map(|figure| sample(&figure.ink, sampling, step, seed)).collect();
         ensure!(
             samples.iter().all(|samples| !samples.is_empty()),
-            "no grain falls on the ink: use a smaller --sample-step, more --particles or larger type"
+            "no grain falls on the ink: use a smaller --sample-step, more --particles, or fewer words to a line"
         );
         Ok(Self { recipe, step, samples })
     }

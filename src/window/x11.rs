@@ -39,7 +39,7 @@ impl Server {
             connected.inspect_err(|error| log::warn!("the screen may go to sleep: {error}")).ok()?;
         Some(Self {
             root: connection.setup().roots[screen].root,
-            window: handle.window as u32,
+            window: usize::try_from(handle.window).ok()? as u32,
             connection,
             last_move: None,
         })

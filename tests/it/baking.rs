@@ -30,8 +30,12 @@ fn rewritten(old: &str, new: &str) -> Vec<u8> {
     let mut stream = unpacked(VERSION_1);
     let start = stream.windows(old.len()).position(|bytes| bytes == old.as_bytes()).unwrap();
     stream.splice(start..start + old.len(), new.bytes());
+    packed(&stream)
+}
+
+fn packed(stream: &[u8]) -> Vec<u8> {
     let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(&stream).unwrap();
+    encoder.write_all(stream).unwrap();
     let stream = encoder.finish().unwrap();
     [&VERSION_1[..12], &(stream.len() as u32).to_le_bytes(), &crc32fast::hash(&stream).to_le_bytes(), &stream].concat()
 }
@@ -138,4 +142,19 @@ fn a_file_that_is_not_sound_is_refused_by_name() {
         sandbox.emberfield("title --baked x.ember --out x.png").fails(1, &["baked title x.ember", cause]);
     }
     assert_eq!(sandbox.list(""), ["x.ember"]);
+}
+
+#[test]
+fn damage_behind_a_sound_checksum_gives_a_picture_or_a_message() {
+    let (sandbox, whole, mut random) = (Sandbox::new(), unpacked(VERSION_1), fastrand::Rng::with_seed(1));
+    let lines = whole.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
+    let digits = Vec::from_iter((0..lines).filter(|&index| whole[index].is_ascii_digit()));
+    let statuses = (0..40).map(|_| {
+        let mut stream = whole.clone();
+        stream[*random.choice(&digits).unwrap()] = *random.choice(b"0189-e").unwrap();
+        stream[whole.len() - random.usize(1..2000)] = random.u8(..);
+        sandbox.write("x.ember", packed(&stream));
+        sandbox.emberfield("title --baked x.ember --size 64x36 --time 1.5 --out x.png").output().unwrap().status.code()
+    });
+    assert_eq!(std::collections::BTreeSet::from_iter(statuses), [Some(0), Some(1)].into());
 }

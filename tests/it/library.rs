@@ -1,8 +1,8 @@
 //! The public API gives what the command line gives.
 
-use std::process::Command;
+use emberfield::{Frame, Point, Renderer, Scene};
 
-use emberfield::{Renderer, Scene};
+use crate::support::{Run, Sandbox};
 
 fn scene() -> Scene {
     Scene::title("EMBER").set("size", "320x180").set("validate", true)
@@ -10,13 +10,20 @@ fn scene() -> Scene {
 
 #[test]
 fn a_saved_frame_is_the_command_lines_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let (ours, theirs) = (folder.path().join("ours.png"), folder.path().join("theirs.png"));
-    Renderer::new(&scene()).unwrap().frame(1.6).unwrap().save(&ours).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_emberfield"));
-    command.args(["title", "EMBER", "--size", "320x180", "--time", "1.6", "--out"]).arg(&theirs);
-    assert!(command.output().unwrap().status.success());
-    assert_eq!(std::fs::read(ours).unwrap(), std::fs::read(theirs).unwrap());
+    let sandbox = Sandbox::new();
+    Renderer::new(&scene()).unwrap().frame(1.6).unwrap().save(sandbox.path("ours.png")).unwrap();
+    assert!(sandbox.picture("ours.png") == sandbox.render("title EMBER --size 320x180 --time 1.6"));
+}
+
+#[test]
+fn an_export_is_the_command_lines_and_each_then_adds_a_text() {
+    let sandbox = Sandbox::new();
+    let texts = scene().set("then", "B").set("then", "C").set("fps", 2);
+    texts.export(sandbox.path("ours/%02d.png")).unwrap();
+    sandbox.emberfield("title EMBER --then B --then C --size 320x180 --fps 2 --out theirs/%02d.png").succeeds();
+    assert_eq!((sandbox.list("ours").len(), sandbox.list("theirs").len()), (22, 22));
+    assert!(sandbox.picture("ours/17.png") == sandbox.picture("theirs/17.png"));
+    assert!(texts.export(sandbox.path("x.png")).unwrap_err().to_string().contains("would hold one frame"));
 }
 
 #[test]
@@ -37,4 +44,66 @@ fn mistakes_are_errors_that_name_the_cure() {
     assert!(error.contains("did you mean speed?"), "{error}");
     let error = Renderer::new(&scene()).unwrap().frame(f64::NAN).err().unwrap().to_string();
     assert!(error.contains("use 0 or more"), "{error}");
+}
+
+/// Half the design height, with nothing but the grains.
+fn bare(points: impl IntoIterator<Item = Point>, path: &str) -> Scene {
+    let settings = [("preset", "dots"), ("background", "transparent"), ("size", "960x540"), ("validate", "true")];
+    settings.iter().fold(Scene::points(points), |scene, (name, value)| scene.set(name, value)).set("path", path)
+}
+
+/// The middle and the area, in pixels, of one colour channel.
+fn spot(frame: &Frame, channel: usize) -> [f32; 3] {
+    let weights = frame.pixels().chunks(4).map(|pixel| f32::from(pixel[channel]) / 255.0).zip(0..);
+    let sum: glam::Vec3 =
+        weights.map(|(weight, at)| glam::vec3((at % 960) as f32 + 0.5, (at / 960) as f32 + 0.5, 1.0) * weight).sum();
+    [sum.x / sum.z, sum.y / sum.z, sum.z]
+}
+
+#[test]
+fn points_have_their_own_place_size_colour_and_velocity_on_both_paths() {
+    let points = [
+        Point::new(-400.0, 200.0).size(40.0).color([255, 0, 0, 255]).velocity(0.0, -300.0),
+        Point::new(600.0, -100.0).size(20.0).color([0, 0, 255, 255]),
+        Point::new(0.0, 0.0).size(20.0),
+    ];
+    for path in ["raster", "compute"] {
+        let scene = bare(points, path).set("color", "lime").set("sweep", 0).set("position-curve", "linear");
+        let mut renderer = Renderer::new(&scene).unwrap();
+        let [red, green, blue] = [0, 1, 2].map(|channel| spot(&renderer.frame(0.0).unwrap(), channel));
+        let moved = spot(&renderer.frame(1.3).unwrap(), 0);
+        for ([x, y, _], expected) in
+            [(red, [280.0, 370.0]), (green, [480.0, 270.0]), (blue, [780.0, 220.0]), (moved, [280.0, 295.0])]
+        {
+            assert!(glam::vec2(x, y).distance(expected.into()) < 0.25, "{path}: {x}, {y} for {expected:?}");
+        }
+        assert!(
+            (3.8..4.2).contains(&(red[2] / blue[2])) && (green[2] / blue[2] - 1.0).abs() < 0.05,
+            "{red:?} {blue:?}"
+        );
+    }
+}
+
+#[test]
+fn points_flow_into_a_text() {
+    let line = (0..4000).map(|index| Point::new(index as f32 / 4.0 - 500.0, 400.0));
+    let mut renderer = Renderer::new(&bare(line, "auto").set("then", "H")).unwrap();
+    assert_eq!(renderer.duration(), Some(7.5));
+    let [line, letter] = [0.0, 3.9].map(|seconds| spot(&renderer.frame(seconds).unwrap(), 3));
+    assert!((line[1] - 470.0).abs() < 0.5 && (letter[1] - 270.0).abs() < 5.0, "{line:?} and {letter:?}");
+}
+
+#[test]
+fn a_point_that_cannot_be_drawn_is_named() {
+    let sound = Point::new(0.0, 0.0);
+    for (scene, words) in [
+        (Scene::points([]), "give 1 to 100000000 points"),
+        (Scene::points([sound, Point::new(f32::NAN, 0.0)]), "point 1 is at [NaN, 0]"),
+        (Scene::points([sound.size(0.0)]), "point 0 has the size 0: use 0.05 to 100"),
+        (Scene::points([sound.velocity(f32::NAN, 0.0)]), "point 0 has the velocity"),
+        (Scene::points([sound]).set("text", "A"), "as `then`"),
+    ] {
+        let error = Renderer::new(&scene).err().unwrap().to_string();
+        assert!(error.contains(words), "{error}");
+    }
 }

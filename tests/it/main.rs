@@ -3,12 +3,16 @@
 #![cfg(target_os = "linux")]
 
 mod baking;
+mod completions;
 mod errors;
+mod examples;
 mod export;
 mod flashes;
 mod gallery;
 mod kiosk;
+mod layers;
 mod library;
+mod limits;
 mod measure;
 mod panel;
 mod shows;

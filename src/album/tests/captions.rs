@@ -1,4 +1,7 @@
+use proptest::prelude::*;
+
 use super::*;
+use crate::testing::{Saving, damaged, seeded};
 
 const PHOTOS: [&str; 2] = ["cafe\u{301}.jpg", "trip/007.jpg"];
 
@@ -72,5 +75,40 @@ fn an_unreadable_table_names_the_cure() {
         let (captions, problems) = read(&[("captions.csv", table)]);
         assert_eq!(captions, ["|own|", "|own|"]);
         assert!(problems.len() == 1 && problems[0].ends_with(cure), "{problems:?}");
+    }
+}
+
+fn parsed(table: &[u8]) -> Captions {
+    let (photos, mut captions) = (PHOTOS.map(|name| Entry::new(name, Source::BuiltIn(&[]))), Captions::default());
+    captions.add("captions.csv", table, &Names::new(&photos));
+    captions
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_words_come_back_from_any_spreadsheet(
+        [title, text, credit] in prop::array::uniform3("[a记é=\"',;][a记é\"',;\t\n ]{0,8}[a记é\"',;]"),
+        (delimiter, saving) in (prop::sample::select(b",;\t"), Saving::any()),
+        rows_above in prop::sample::subsequence(vec![["Spring show; room 2, east", "", "", ""], [""; 4]], 0..=2),
+        order in Just([0, 1, 2, 3]).prop_shuffle(),
+    ) {
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        let rows = [["File", "Title", "Caption", "Credit"], [""; 4], ["café.jpg", &title, &text, &credit]];
+        for row in rows_above.iter().chain(&rows) {
+            writer.write_record(order.map(|column| row[column])).unwrap();
+        }
+        let captions = parsed(&saving.bytes(&String::from_utf8(writer.into_inner().unwrap()).unwrap()));
+        prop_assert_eq!(captions.problems, [""; 0]);
+        prop_assert_eq!(captions.by_photo, HashMap::from([(0, Caption { title, text, credit })]));
+    }
+
+    #[test]
+    fn no_row_is_lost_in_silence(rows in damaged("café.jpg,\"Salt, and sea\"\ntrip/007.jpg,Evening light\n")) {
+        let captions = parsed(format!("file,caption\n{rows}").as_bytes());
+        let kept = String::from_iter(captions.by_photo.values().map(|caption| &*caption.text));
+        let is_lost = |words| rows.lines().any(|row| row.contains(',') && row.ends_with(words)) && !kept.contains(words);
+        prop_assert!(!captions.problems.is_empty() || !is_lost("Evening light"), "{kept}");
     }
 }

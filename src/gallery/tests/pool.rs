@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use glam::{Vec3Swizzles, dvec2, vec2};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::super::region::Region;
 use super::super::terrain::{cell_at, density, position, smooth_height};
@@ -139,7 +138,7 @@ fn event() -> impl Strategy<Value = Event> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(48))]
 
     #[test]
     fn the_pool_holds_whatever_a_visitor_does(

@@ -1,6 +1,7 @@
 //! Times for a device that is not here. They are the same in every run, so whole tunings can be tested on them.
 
 use indicatif::ProgressBar;
+use proptest::prelude::*;
 
 use super::{BRIEF, case, file, fixture, flags, message};
 use crate::look::Path;
@@ -8,6 +9,7 @@ use crate::measure::report::Source;
 use crate::measure::tune::Tuning;
 use crate::measure::{Case, DeviceFile, Lab, Page, Plan, tune};
 use crate::show::{NameOrFile, Profile};
+use crate::testing::{Saving, damaged, seeded};
 
 /// A device on which a frame takes 1 ms, and a grain 1 µs to splat or 3 µs to rasterise.
 const GRAIN_BOUND: &str = r#"{
@@ -75,4 +77,21 @@ fn a_generous_budget_costs_nothing_and_an_impossible_one_gets_the_nearest() {
     assert!(generous.within_budget && generous.downgrades.is_empty(), "{generous}");
     assert!(!impossible.within_budget && impossible.verdict().starts_with("no profile is within 0.50 ms"));
     assert!(impossible.profile.particles < 2500 && impossible.profile.render_scale == 1.0, "{impossible}");
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_device_file_reads_the_same_however_it_is_saved_and_is_named_if_damaged(
+        saving in Saving::any(),
+        damaged in damaged(GRAIN_BOUND),
+    ) {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |bytes: &[u8]| DeviceFile::read(&file(&folder, "phone.json", bytes)).map(|it| format!("{it:?}"));
+        prop_assert_eq!(read(&saving.bytes(GRAIN_BOUND)).unwrap(), read(GRAIN_BOUND.as_bytes()).unwrap());
+        if let Err(error) = read(damaged.as_bytes()) {
+            prop_assert!(error.to_string().contains("phone.json"), "{error}");
+        }
+    }
 }

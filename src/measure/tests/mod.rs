@@ -12,15 +12,9 @@ use std::path::PathBuf;
 
 use super::report::Run;
 use super::{Case, Lab, Plan};
-use crate::show::Assignment;
+use crate::show::tests::flags;
 
 const BRIEF: Plan = Plan { warm_up: 0, frames: 3, sustain: None, illustrate: false };
-
-/// `name=value`, with spaces between.
-fn flags(settings: &str) -> Vec<Assignment> {
-    let pairs = settings.split(' ').filter_map(|setting| setting.split_once('='));
-    pairs.map(|(name, value)| Assignment::flag(name, value)).collect()
-}
 
 fn case(scene: &str, settings: &str) -> Case {
     Case::named(scene, &flags(settings)).unwrap().remove(0)

@@ -9,7 +9,6 @@ use std::process::Command;
 use glam::{DVec4, uvec2};
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -236,7 +235,7 @@ fn refusals_name_the_cause_and_the_cure() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn a_small_picture_comes_back_unchanged(width in 1..24u32, height in 1..24u32, seed: u64) {

@@ -53,7 +53,12 @@ fn a_mistake_is_named_with_its_line_and_its_cure() {
     let scene = "[[scene]]\nkind = 'title'\n";
     for (toml, words) in [
         (format!("{scene}sample_step = 3"), &["x.toml:3: sample_step", "did you mean sample-step?"][..]),
-        (format!("{scene}color = #22D3EE"), &["x.toml:3", "color = #22D3EE"]),
+        (format!("{scene}color = #22D3EE"), &["x.toml:3", "color = #22D3EE", "quotation marks"]),
+        (format!("{scene}text = “A”"), &["x.toml:3", "straight quotation marks"]),
+        (format!("{scene}hold = 1,5"), &["x.toml:3", "as 1.5"]),
+        (format!("{scene}text = 'A';"), &["x.toml:3", "no semicolon"]),
+        (format!("Spring show\n{scene}"), &["x.toml:1", "heading or a note with #"]),
+        (scene.repeat(5001), &["5001 scenes: the limit is 5000"]),
         (format!("{scene}hold = '1,5'"), &["x.toml:3: hold", "such as 1.5"]),
         (format!("{scene}hold = [1, 2]"), &["x.toml:3: hold", "one value"]),
         (format!("{scene}particles = 50.000"), &["x.toml:3: particles", "whole number"]),
@@ -75,4 +80,11 @@ fn a_mistake_is_named_with_its_line_and_its_cure() {
     }
     let error = read(b"text = 'caf\xe9'", |path| Show::single("title", Some(path), &[])).1.unwrap_err();
     assert!(format!("{error:#}").contains("save it as UTF-8"), "{error}");
+}
+
+#[test]
+fn an_empty_profile_is_refused_in_place_of_drawing_as_desktop() {
+    let error =
+        read("# Tuned for\n", |path| Show::staged(flags(&format!("profile={}", path.display()))).map(|it| it.0));
+    assert!(error.1.unwrap_err().to_string().contains("x.toml has no settings"));
 }

@@ -1,5 +1,5 @@
 mod files;
-mod manual;
+mod properties;
 
 use glam::{UVec2, Vec3};
 use strum::VariantNames;
@@ -81,6 +81,10 @@ fn values_are_read_as_people_write_them() {
     assert_eq!(title("sweep-from=Center particles=1_000"), title("sweep-from=centre particles=1000"));
     assert_eq!(StageSettings::with(&flags("size=64×36")).unwrap().size, Some(UVec2::new(64, 36)));
     assert_eq!(title("text=none").text, "none");
+    assert_eq!(
+        title("particles=AUTO font=Auto"),
+        TitleSettings { font: Some(NameOrFile::Name("Auto".into())), ..title("") }
+    );
 }
 
 #[test]

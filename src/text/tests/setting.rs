@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::text::layout::MAX_CHARACTERS;
@@ -128,12 +127,7 @@ fn artwork_can_be_drawn_on_other_threads() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 100,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
     fn any_mix_of_scripts_and_controls_makes_a_caption(

@@ -2,7 +2,6 @@ use std::f32::consts::{PI, TAU};
 
 use glam::UVec2;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::text::{Artwork, InkPixel, Typography};
@@ -132,12 +131,7 @@ fn faint_ink_and_senseless_steps_give_no_samples() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 60,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(60))]
 
     #[test]
     fn budgets_are_met_within_a_hundredth(power in 3.0_f64..5.6, seed: u64) {

@@ -55,7 +55,12 @@ impl Sandbox {
 
     /// The program, in this folder and with no display. `arguments` are split at spaces; add others with `.arg`.
     pub fn emberfield(&self, arguments: &str) -> Command {
-        let mut command = self.tool(env!("CARGO_BIN_EXE_emberfield"), arguments);
+        self.isolated(env!("CARGO_BIN_EXE_emberfield"), arguments)
+    }
+
+    /// A program that draws, kept from the user's display and files.
+    pub fn isolated(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.tool(program, arguments);
         // Shared between tests, so that the driver compiles each shader once.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env("XDG_STATE_HOME", self.path("state"));
