@@ -67,6 +67,14 @@ need_runtime() {
     ffmpeg fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
 }
 
+# The validation layer, two displays and their controls, an OSC client, and a font that is not built in.
+need_test_tools() {
+  need_runtime
+  need_packages vulkan-validationlayers xvfb openbox xdotool wmctrl x11-xserver-utils weston imagemagick liblo-tools \
+    fonts-inter
+  need_rust
+}
+
 # Debian's "combined" shaderc archive lacks glslang and SPIRV-Tools, so this merges them into one that links.
 # Elsewhere, the shaderc crate finds the Vulkan SDK or builds its own copy.
 need_shaderc() {

@@ -43,6 +43,8 @@ impl Stage {
             reads: vk::AccessFlags::COLOR_ATTACHMENT_READ,
             writes: vk::AccessFlags::COLOR_ATTACHMENT_WRITE,
         });
+    pub const SAMPLING: Self = Self::shader(vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::NONE)
+        .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::NONE));
     pub const ANY: Self = Self::COPY.and(Self::COMPUTE).and(Self::DRAW);
 
     const fn shader(stages: vk::PipelineStageFlags, writes: vk::AccessFlags) -> Self {
@@ -116,6 +118,10 @@ impl Commands {
         let gpu = &self.gpu;
         let set = gpu.descriptor_sets.get(gpu, binds)?;
         let pipeline = gpu.pipelines.compute(gpu, shader, variant, set.layout)?;
+        // Only now, so that the first frame with work to do finds its pipeline made.
+        if groups == 0 {
+            return Ok(());
+        }
         self.tally.dispatch(shader, variant, binds, groups);
         self.barrier(Stage::COMPUTE);
         self.bind(vk::PipelineBindPoint::COMPUTE, pipeline, set, push);
@@ -160,12 +166,13 @@ impl Commands {
 
     fn bind<T: Pod>(&self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline, set: BoundSet, push: &T) {
         const { assert!(size_of::<T>() <= PUSH_CONSTANT_BYTES as usize) };
-        let device = &self.gpu.raw;
+        let (device, mut constants) = (&self.gpu.raw, [0; PUSH_CONSTANT_BYTES as usize]);
+        constants[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(push));
         // SAFETY: the pipeline was made with this set's layout, which has room for the push constants.
         unsafe {
             device.cmd_bind_pipeline(self.raw, point, pipeline);
             device.cmd_bind_descriptor_sets(self.raw, point, set.layout, 0, &[set.raw], &[]);
-            device.cmd_push_constants(self.raw, set.layout, ALL_STAGES, 0, bytemuck::bytes_of(push));
+            device.cmd_push_constants(self.raw, set.layout, ALL_STAGES, 0, &constants);
         }
     }
 }

@@ -91,7 +91,7 @@ impl Commands {
         Ok(staging)
     }
 
-    /// Discards part of an image, lets `write` fill it, and returns it to its resting layout.
+    /// Discards part of a texture, lets `write` fill it, and returns it to its resting layout.
     fn overwrite(&self, image: &Image, part: vk::ImageSubresourceRange, write: impl FnOnce(vk::ImageLayout)) {
         let transition = |from: Stage, old, to: Stage, new| {
             let barrier = vk::ImageMemoryBarrier::default()
@@ -108,9 +108,14 @@ impl Commands {
             unsafe { self.gpu.raw.cmd_pipeline_barrier(self.raw, from.stages, to.stages, flags, &[], &[], &[barrier]) };
         };
         let writable = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
-        transition(Stage::ANY, vk::ImageLayout::UNDEFINED, Stage::COPY, writable);
+        transition(
+            Stage::ANY,
+            vk::ImageLayout::UNDEFINED,
+            Stage { reads: vk::AccessFlags::NONE, ..Stage::COPY },
+            writable,
+        );
         write(writable);
-        transition(Stage::COPY, writable, Stage::ANY, image.purpose.resting_layout());
+        transition(Stage::COPY, writable, Stage::SAMPLING, image.purpose.resting_layout());
     }
 }
 

@@ -76,14 +76,18 @@ impl<'a> Trailing<'a> {
     }
 }
 
-/// The afterimage as a pass of its own, for a frame that is not composed pixel for pixel.
-pub(super) fn draw(
+/// The afterimage as a pass of its own, for a frame that is not composed pixel for pixel. Gives the target back
+/// unless there was nothing to draw.
+pub(super) fn draw<'a>(
     commands: &mut Commands,
     grains: Grains,
     trailing: Trailing,
-    target: &Image,
+    target: &'a Image,
     within: PixelRect,
-) -> Result<()> {
+) -> Result<Option<&'a Image>> {
+    if within.is_empty() {
+        return Ok(None);
+    }
     let program =
         grains.reader(&shaders::AFTERIMAGE_FRAG_ACCUMULATOR, &shaders::AFTERIMAGE_FRAG_IMAGE, trailing.variant);
     let binds = [grains.binds, trailing.binds];
@@ -91,5 +95,6 @@ pub(super) fn draw(
         commands.render(target, Vec4::ZERO, |pass| {
             pass.draw(&program, binds.as_flattened(), &trailing.of(grains), within, 1)
         })
-    })
+    })?;
+    Ok(Some(target))
 }

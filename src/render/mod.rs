@@ -139,7 +139,12 @@ impl Renderer {
         let mut grains = match self.path {
             Path::Raster => {
                 self.raster.take_if(|raster| raster.capacity() < subject.capacity());
-                made(&mut self.raster, || Raster::new(gpu, layer, subject.capacity()))?.draw(commands, subject, look)?
+                made(&mut self.raster, || Raster::new(gpu, layer, subject.capacity()))?.draw(
+                    commands,
+                    subject,
+                    look,
+                    &blanks.image,
+                )?
             }
             Path::Compute => {
                 self.accumulator.take_if(|accumulator| !accumulator.suits(look));
@@ -153,7 +158,8 @@ impl Renderer {
         // Composing updates the trails on its way, unless its pixels are not the layer's.
         if output.is_none_or(|(output, _)| output.size != layer.size) {
             let image = made(&mut self.trailed, || layer.image(gpu, "trailed grains"))?;
-            afterimage::draw(commands, grains, trailing, image, layer.touched(look))?;
+            let image =
+                afterimage::draw(commands, grains, trailing, image, layer.touched(look))?.unwrap_or(&blanks.image);
             (grains, trailing) = (Grains::in_image(image, layout::COLOURED, grains.resolve), Trailing::none(blanks));
         }
         let Some((output, patches)) = output else { return Ok(()) };

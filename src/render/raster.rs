@@ -50,8 +50,19 @@ impl Raster {
         self.instances.0.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
     }
 
-    pub fn draw(&self, commands: &mut Commands, subject: &dyn Subject, look: &Look) -> Result<Grains<'_>> {
+    /// With no grains, `blank` stands in for its image, which a tiler would otherwise clear and store for nothing.
+    pub fn draw<'a>(
+        &'a self,
+        commands: &mut Commands,
+        subject: &dyn Subject,
+        look: &Look,
+        blank: &'a Image,
+    ) -> Result<Grains<'a>> {
         let (touched, variant) = (self.layer.touched(look), sprite_variant(commands.gpu(), look));
+        let grains_in = |image| Grains::in_image(image, variant & !layout::STREAKED, resolve(region(touched), look));
+        if touched.is_empty() {
+            return Ok(grains_in(blank));
+        }
         let count = commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, subject, look))?;
         let blend = if look.blending == Blending::Add { Blend::Add } else { Blend::Over };
         let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
@@ -63,7 +74,7 @@ impl Raster {
                 })
             })
         })?;
-        Ok(Grains::in_image(&self.image, variant & !layout::STREAKED, resolve(region(touched), look)))
+        Ok(grains_in(&self.image))
     }
 }
 
