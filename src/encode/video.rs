@@ -88,7 +88,7 @@ impl VideoFormat {
         let encoding = match self {
             Self::Mp4 => bt709("yuv420p") + " -preset veryfast -tune grain -crf 14 -movflags +faststart",
             // Single-pixel specks need the finest quantiser, and fixing it is three times as fast as rate control.
-            Self::Mov => bt709(&format!("{yuv}444p10le")) + " -profile:v 4444 -qscale:v 1 -vendor apl0",
+            Self::Mov => bt709(&format!("{yuv}444p10le")) + " -profile:v 4444 -qscale:v 1",
             // On particles, the slower deadline takes over twice as long for much the same size and error.
             Self::Webm => {
                 bt709(&format!("{yuv}420p"))

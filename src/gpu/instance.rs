@@ -67,6 +67,11 @@ impl Instance {
         let raw =
             unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.map_err(|error| {
                 match error {
+                    vk::Result::ERROR_EXTENSION_NOT_PRESENT if display.is_some() => {
+                        anyhow!(
+                            "no Vulkan driver here can draw to this display: render with --out FILE, or {DRIVER_CURE}"
+                        )
+                    }
                     vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
                         anyhow!("no usable Vulkan driver was found: {DRIVER_CURE}")
                     }

@@ -103,7 +103,8 @@ impl Swapchain {
             Err(error) => return self.excuse(error).map(|()| None),
         };
         let (image, drawn) = &self.images[index as usize];
-        let ((), ticket) = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image))?;
+        let submitted = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image));
+        let ((), ticket) = submitted.inspect_err(|_| self.use_up(acquired))?;
         self.window.before_present();
         let (wait, swapchains, indices) = ([*drawn], [self.raw], [index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&wait).swapchains(&swapchains).image_indices(&indices);
@@ -117,6 +118,14 @@ impl Swapchain {
             self.made_for = None;
         }
         Ok(Some(ticket))
+    }
+
+    /// Waiting for an idle device does not cover an acquire, so its semaphore may be freed only once it has been waited for.
+    fn use_up(&self, acquired: vk::Semaphore) {
+        let (semaphores, stages) = ([acquired], [vk::PipelineStageFlags::TOP_OF_PIPE]);
+        let wait = vk::SubmitInfo::default().wait_semaphores(&semaphores).wait_dst_stage_mask(&stages);
+        // SAFETY: nothing else waits for this signal. If this fails too, the device is lost, and so waits for nothing.
+        let _ = unsafe { self.gpu.raw.queue_submit(self.gpu.queue, &[wait], vk::Fence::null()) };
     }
 
     fn excuse(&mut self, error: vk::Result) -> Result<()> {

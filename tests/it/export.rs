@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use glam::UVec2;
+use image::{Rgba, RgbaImage};
+
 use crate::support::{Picture, Run, Sandbox, wait_until};
 
 /// Twenty frames, with trails and glow.
@@ -16,6 +19,20 @@ fn over(straight: &Picture, background: [u8; 3]) -> Picture {
         }
     }
     Picture(laid)
+}
+
+/// By BT.709's own formula: on the way to RGB, ffmpeg either rounds alpha wrongly or darkens by a level.
+fn decode_prores(sandbox: &Sandbox, video: &str, size: UVec2) -> Picture {
+    sandbox.tool("ffmpeg", &format!("-y -v error -i {video} -f rawvideo -pix_fmt yuva444p12le planes")).succeeds();
+    let bytes = fs::read(sandbox.path("planes")).unwrap();
+    let planes = Vec::from_iter(bytes.as_chunks().0.chunks(size.element_product() as usize));
+    Picture(RgbaImage::from_fn(size.x, size.y, |x, y| {
+        let [luma, blue, red, alpha] =
+            [0, 1, 2, 3].map(|plane| f32::from(u16::from_le_bytes(planes[plane][(y * size.x + x) as usize])));
+        let (luma, [blue, red]) = ((luma / 16.0 - 16.0) / 219.0, [blue, red].map(|it| (it / 16.0 - 128.0) / 224.0));
+        let rgba = [luma + 1.5748 * red, luma - 0.1873 * blue - 0.4681 * red, luma + 1.8556 * blue, alpha / 4095.0];
+        Rgba(rgba.map(|share| (255.0 * share).round() as u8))
+    }))
 }
 
 /// The stream's codec, rate and number of frames.
@@ -52,11 +69,10 @@ fn a_transparent_title_over_a_colour_equals_the_render_on_it() {
         let clear = sandbox.render(&format!("{title} --time 0.5 --background transparent"));
         assert!(clear.pixels().filter(|pixel| (1..255).contains(&pixel[3])).count() > 1000);
         sandbox.emberfield(&format!("{title} --background transparent --range 10..11 --out clear.mov")).succeeds();
-        // Decoding straight to eight bits, ffmpeg rounds alpha wrongly.
-        sandbox.tool("ffmpeg", "-y -v error -i clear.mov -pix_fmt rgba64be prores.png").succeeds();
+        let prores = decode_prores(&sandbox, "clear.mov", clear.size());
         for (name, background) in [("white", [255; 3]), ("#1E1B4B", [0x1E, 0x1B, 0x4B])] {
             let render = sandbox.render(&format!("{title} --time 0.5 --background {name}"));
-            for (format, layer) in [("PNG", &clear), ("ProRes", &sandbox.picture("prores.png"))] {
+            for (format, layer) in [("PNG", &clear), ("ProRes", &prores)] {
                 let difference = over(layer, background).difference(&render);
                 assert!(difference <= 2, "{format} {look} on {name}: {difference}");
             }
