@@ -43,13 +43,13 @@ has_rust() {
 # A Rust as new as Cargo.toml asks for, and a linker. The user's default toolchain and shell profile stay as they are.
 need_rust() {
   local least
-  need_packages gcc libc6-dev
+  need_packages gcc libc6-dev ca-certificates
   least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
   has_rust "$least" && return
   PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
   has_rust "$least" && return
   if ! command -v rustup >/dev/null; then
-    need_packages ca-certificates curl
+    need_packages curl
     say "installing rustup and Rust $least in ${CARGO_HOME:-$HOME/.cargo}; add its bin folder to your PATH to use cargo"
     curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$least"
   elif ! rustup run "$least" rustc --version >/dev/null 2>&1; then
