@@ -11,6 +11,7 @@ use indicatif::ProgressBar;
 
 use crate::encode::{Alpha, Destination, Encoder, Job};
 use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
+use crate::files;
 use crate::gpu::{FRAMES_IN_FLIGHT, validation_verdict};
 use crate::math::{FrameRange, FrameRate};
 use crate::show::WrongCall;
@@ -35,6 +36,10 @@ impl Export {
         let rate = self.destination.rate_for(programme.show.fps());
         programme.show.stage.fps = Some(rate);
         let frames = self.frames(&programme, rate)?;
+        let first_file = self.destination.file_of(frames.start);
+        if self.destination.holds_pictures() {
+            files::ensure_spared(programme.show.inputs(), Some(&first_file))?;
+        }
         let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
         let mut encoder = Encoder::start(Job {
             destination: self.destination.clone(),
@@ -61,6 +66,13 @@ impl Export {
             {
                 engine.wait(ticket)?;
                 encoder.push(buffer.bytes())?;
+                if self.destination.is_still()
+                    && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
+                {
+                    let length =
+                        engine.programme().length().map_or_else(String::new, |length| format!(" under {length}"));
+                    log::warn!("the frame at {} seconds is empty: choose another --time{length}", time_of(0));
+                }
                 self.progress.inc(1);
                 spare = Some(buffer);
             }
@@ -68,6 +80,10 @@ impl Export {
         validation_verdict()?;
         encoder.finish()?;
         self.progress.finish_and_clear();
+        let beyond = self.destination.file_of(frames.end);
+        if self.range.is_none() && beyond != first_file && beyond.exists() {
+            log::warn!("{} and any later frames are left from a longer render: remove them", beyond.display());
+        }
         Ok(())
     }
 

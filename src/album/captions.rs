@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::StringRecord;
 
+use super::rows::Rows;
 use super::{Caption, Entry, Names};
 use crate::files;
 
 pub const FILE_NAME: &str = "captions.csv";
 const MAX_FILE_MIB: u64 = 32;
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// How far down the header may stand, below titles and notes.
 const HEADER_ROWS: usize = 50;
 /// Added as a last row, which only a quotation that is never closed can swallow.
@@ -48,11 +50,19 @@ impl Captions {
     fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
         let text = files::text_of(bytes).context("its letters would come out wrong; save it as \"CSV UTF-8\"")?;
         let text = format!("{text}\n{END_MARK}");
-        let (columns, rows) =
+        let (columns, mut rows) =
             find_header(&text).context("it has no header; put the row file,title,caption,credit above the captions")?;
         let folder = name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
         let mut first_rows = HashMap::new();
-        for (line, row) in rows {
+        self.problems.extend(columns.misspelt().map(|problem| format!("{name}: {problem}")));
+        let is_photo = |cell: &str| cell.contains('.') && names.find(&format!("{folder}{}", cell.trim())).is_ok();
+        while let Some((line, row)) = rows.next() {
+            if swallows_rows(&row, is_photo) {
+                self.problems
+                    .push(format!("{name}, line {line}: a quotation mark opens here and never closes; add the other"));
+                rows.resume_below(&row, line);
+                continue;
+            }
             let added = columns.read(&row).and_then(|read| {
                 let Some((file, caption)) = read else { return Ok(()) };
                 let photo = names.find(&format!("{folder}{file}"))?;
@@ -69,19 +79,19 @@ impl Captions {
     }
 }
 
-/// The delimiter is the one that gives a header. Returns it with the rows below it and their line numbers.
-fn find_header(text: &str) -> Option<(Columns, impl Iterator<Item = (u64, StringRecord)>)> {
-    b",;\t".iter().find_map(|delimiter| {
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(*delimiter).has_headers(false).flexible(true).trim(Trim::All);
-        let mut rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok).map(move |row| {
-            // The reader's position lies before the blank lines that it skipped.
-            let (byte, line) = row.position().map_or((0, 0), |position| (position.byte(), position.line()));
-            (line + text.as_bytes()[byte as usize..].iter().take_while(|byte| **byte == b'\n').count() as u64, row)
-        });
+/// The delimiter is the one that gives a header. Returns it with the rows below it.
+fn find_header(text: &str) -> Option<(Columns, Rows<'_>)> {
+    DELIMITERS.into_iter().find_map(|delimiter| {
+        let mut rows = Rows::new(text, delimiter as u8, 0);
         let columns = rows.by_ref().take(HEADER_ROWS).find_map(|(_, row)| Columns::of(row))?;
         Some((columns, rows))
     })
+}
+
+/// Whether a quotation has run on to the end, or into the next photo's row.
+fn swallows_rows(row: &StringRecord, is_photo: impl Fn(&str) -> bool) -> bool {
+    let mut later_lines = row.iter().flat_map(|cell| cell.lines().skip(1));
+    later_lines.any(|line| line == END_MARK || line.contains(DELIMITERS) && line.split(DELIMITERS).any(&is_photo))
 }
 
 struct Columns {
@@ -104,12 +114,24 @@ impl Columns {
         words.iter().any(Option::is_some).then_some(Self { header, file, words })
     }
 
+    /// Columns that are passed over, though they are one slip away from one that is missing.
+    fn misspelt(&self) -> impl Iterator<Item = String> {
+        let missing = ["title", "caption", "credit"].into_iter().zip(self.words).filter(|(_, column)| column.is_none());
+        missing.filter_map(|(meant, _)| {
+            let typed = self
+                .header
+                .iter()
+                .find(|label| strsim::damerau_levenshtein(&label.to_lowercase(), meant) <= 1 + meant.len() / 7)?;
+            Some(format!("the column \"{typed}\" is not read; did you mean {meant}?"))
+        })
+    }
+
     /// A row's file name and caption; none if it has no words.
     fn read<'a>(&self, row: &'a StringRecord) -> Result<Option<(&'a str, Caption)>> {
         if row.iter().eq([END_MARK]) || *row == self.header {
             return Ok(None);
         }
-        ensure!(!row.as_slice().ends_with(END_MARK), "a quotation mark opens here and never closes; add the other");
+
         if let Some(extra) = row.iter().skip(self.header.len()).find(|cell| !cell.is_empty()) {
             bail!("\"{extra}\" has no column; put text that holds a comma or semicolon in quotation marks");
         }

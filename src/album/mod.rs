@@ -9,6 +9,7 @@ mod listing;
 mod loader;
 mod names;
 mod quarantine;
+mod rows;
 #[cfg(test)]
 pub mod tests;
 

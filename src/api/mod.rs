@@ -11,8 +11,3 @@ pub use error::Error;
 pub use player::Player;
 pub use renderer::{Frame, Renderer};
 pub use scene::Scene;
-
-fn check_time(seconds: f64) -> anyhow::Result<()> {
-    anyhow::ensure!(seconds >= 0.0 && seconds.is_finite(), "there is no frame at {seconds} seconds: use 0 or more");
-    Ok(())
-}

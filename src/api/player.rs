@@ -7,8 +7,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::Window;
 
+use super::Scene;
 use super::error::{Error, attempt};
-use super::{Scene, check_time};
+use crate::math::checked_seconds;
 use crate::window::{Mode, Pace, Performance};
 
 /// Plays a scene in real time, in a window of your own winit 0.30 event loop. `examples/window.rs` is a whole program.
@@ -47,14 +48,13 @@ impl Player {
 
     /// Plays another scene from its start, on the same device. If it cannot be loaded, the old one plays on.
     pub fn play(&mut self, scene: &Scene) -> Result<(), Error> {
-        attempt(|| self.performance.replace(scene.load()?))?;
+        attempt(|| self.performance.start(scene.load()?))?;
         self.seek(0.0)
     }
 
     /// Jumps to a time.
     pub fn seek(&mut self, seconds: f64) -> Result<(), Error> {
-        attempt(|| check_time(seconds))?;
-        self.performance.seek(seconds);
+        self.performance.seek(attempt(|| checked_seconds(seconds))?);
         (self.pace, self.is_over) = (Pace::new(Instant::now()), false);
         Ok(())
     }

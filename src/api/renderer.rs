@@ -4,11 +4,12 @@ use std::path::Path;
 
 use glam::UVec2;
 
+use super::Scene;
 use super::error::{Error, attempt};
-use super::{Scene, check_time};
 use crate::encode::Destination;
 use crate::engine::{Canvas, Engine, Purpose, Target};
 use crate::export::save_still;
+use crate::math::checked_seconds;
 
 /// Draws a scene off screen, with the same pixels as an export. It stays on the thread that made it.
 pub struct Renderer {
@@ -31,15 +32,14 @@ impl Renderer {
         self.engine.programme().length()
     }
 
-    /// The frame at a time. Frames in order, one step of `fps` apart, are quickest: any other first draws its trails.
+    /// The frame at a time. Going forward is quickest, by one step of `fps` most of all: any trails that lie between
+    /// are drawn first. Going back plays a gallery again from its start.
     pub fn frame(&mut self, seconds: f64) -> Result<Frame, Error> {
         attempt(|| {
-            check_time(seconds)?;
+            checked_seconds(seconds)?;
             let show = &self.engine.programme().show;
             let (step, is_transparent) = (show.fps().time_of(1), show.is_transparent());
-            if !self.last_drawn.take().is_some_and(|last| (seconds - last - step).abs() < step * 1e-3) {
-                self.engine.seek(seconds, step)?;
-            }
+            self.engine.lead_up_to(seconds, step, self.last_drawn.take())?;
             self.engine.draw(seconds, Target::Canvas(&self.canvas))?;
             self.last_drawn = Some(seconds);
             Ok(Frame { size: self.engine.frame_size(), pixels: self.engine.read(&self.canvas)?, is_transparent })
@@ -48,7 +48,7 @@ impl Renderer {
 }
 
 /// One picture.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Frame {
     size: UVec2,
     pixels: Vec<u8>,

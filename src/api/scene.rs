@@ -59,9 +59,10 @@ impl Scene {
         Self::of(Kind::Show(file.into()))
     }
 
-    /// Gives a setting a value, as the flag of that name does: `("preset", "embers")`, `("glow", 1.5)`.
+    /// Gives a setting a value, written as after its flag: `("preset", "embers")`, `("glow", 1.5)`.
     ///
-    /// The last value wins, but each `then` adds a text.
+    /// The last value wins, but each `then` adds a text. For a path, pass `path.display()`. In a show, a setting of
+    /// scenes goes to every one of them, so each must have it.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
         let repeats = TitleSettings::TABLE.iter().any(|setting| setting.repeats && setting.name() == name);
@@ -94,11 +95,12 @@ impl Scene {
 
     pub(super) fn load(&self) -> anyhow::Result<Programme> {
         let single = |kind| Show::single(kind, None, &self.settings);
-        match &self.kind {
+        let programme = match &self.kind {
             Kind::Title => Programme::load(single("title")?),
             Kind::Points(points) => Programme::of_points(single("title")?, points.clone()),
             Kind::Gallery => Programme::load(single("gallery")?),
             Kind::Show(file) => Programme::load(Show::read(Some(file), &self.settings)?),
-        }
+        };
+        programme.inspect(Programme::log_contrasts)
     }
 }

@@ -12,6 +12,7 @@ use super::report::{Reporting, progress};
 use crate::encode::Destination;
 use crate::engine::Programme;
 use crate::export::save_still;
+use crate::files;
 use crate::measure::{Baseline, Case, Page, Plan, Report, SUITE, Sweep};
 use crate::show::{Assignment, StageSettings, WrongCall};
 
@@ -57,12 +58,20 @@ pub struct Bench {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let flags = [&self.stage.given[..], &self.every_scene.given].concat();
-        let picture = self.picture.clone().map(Destination::new).transpose()?;
-        ensure!(picture.as_ref().is_none_or(Destination::is_still), WrongCall("--picture takes one .png file".into()));
-        let cases = self.cases(&flags)?;
-        let (html, csv) = (self.measuring.html()?, Saving::to(self.csv.as_deref())?);
+        let still = |path: &PathBuf| {
+            Destination::new(path)
+                .ok()
+                .filter(Destination::is_still)
+                .ok_or(WrongCall("--picture takes one .png file".into()))
+        };
+        let (picture, cases) = (self.picture.as_ref().map(still).transpose()?, self.cases(&flags)?);
+        for output in [&self.picture, &self.csv] {
+            files::ensure_spared(cases.iter().flat_map(|case| case.show.inputs()), output.as_deref())?;
+        }
+        let (html, csv) = (self.measuring.html()?, Saving::to("--csv", self.csv.as_deref(), &["csv"])?);
         let baseline = self.baseline.as_deref().map(Baseline::open).transpose()?;
-        let (mut lab, plan) = (self.measuring.lab()?, Plan { sustain: self.sustain, ..self.measuring.plan() });
+        let (mut lab, plan) =
+            (self.measuring.lab(&self.reporting)?, Plan { sustain: self.sustain, ..self.measuring.plan() });
 
         let (mut runs, progress) = (Vec::new(), progress("{wide_bar} {pos}/{len} runs")?);
         progress.set_length(cases.len() as u64);

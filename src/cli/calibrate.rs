@@ -43,7 +43,7 @@ impl Selection for Device {
 impl Calibrate {
     pub fn run(self) -> Result<()> {
         let out = self.out.as_deref().filter(|path| path.as_os_str() != "-");
-        let (saving, progress) = (Saving::to(out)?, progress("{wide_bar} {pos}/{len} scenes")?);
+        let (saving, progress) = (Saving::to("--out", out, &["json"])?, progress("{wide_bar} {pos}/{len} scenes")?);
         let file = measure::calibrate(&self.device.given, self.quick, &progress)?;
         progress.finish_and_clear();
         log::info!("calibrated {}; the prices miss a typical frame by {:.0}%", file.device, 100.0 * file.misfit);

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::report::Reporting;
+use super::slips;
 use crate::album::{self, Report};
 use crate::engine::Programme;
 use crate::show::{GallerySettings, SceneSettings, Show};
@@ -17,7 +18,7 @@ use crate::show::{GallerySettings, SceneSettings, Show};
   emberfield check ~/Pictures
   emberfield check show.toml --strict --json -
 
-The exit status is 1 if the show or folder would not play, and 0 if it would, even with skipped files or problems.")]
+The exit status is 1 if something would not play, and 0 if all would, even with skipped files or problems.")]
 pub struct Check {
     /// What to check
     #[arg(value_name = "SHOW.toml|DIR")]
@@ -31,6 +32,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
+        self.reporting.check()?;
+        slips::ensure_for(&["play", "gallery"], &self.path)?;
         let is_show = self.path.is_file() || (!self.path.is_dir() && self.path.extension() == Some("toml".as_ref()));
         let mut findings = Findings::default();
         let outcome = if is_show { findings.add_show(&self.path) } else { findings.add_folder("", &self.path) };

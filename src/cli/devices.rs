@@ -31,6 +31,7 @@ struct Inventory {
 
 impl Devices {
     pub fn run(self) -> Result<()> {
+        self.reporting.check()?;
         let (devices, no_driver) =
             gpu::adapters().map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
         let mut missing = Vec::new();

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::flags::Flags;
 use super::output::{Manner, Output};
-use crate::show::{Assignment, GallerySettings, Show, StageSettings};
+use super::slips;
+use crate::show::{Assignment, GallerySettings, Show, StageSettings, WrongCall};
 
 /// Shows a folder of photos as glowing nodes on an endless particle terrain
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct Gallery {
     /// Writes a line of JSON for each frame, with the camera and every node
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Writes the window's input, for --replay
+    /// Writes the window's input to a new file, for --replay
     #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "replay"])]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -38,6 +39,14 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn run(self) -> Result<()> {
+        self.photos.iter().try_for_each(|folder| slips::ensure_for(&["gallery"], folder.as_ref()))?;
+        slips::ensure_kind("--trace", self.trace.as_deref(), &["jsonl", "json"])?;
+        if let Some(earlier) = self.record.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+            bail!(WrongCall(format!(
+                "--record would write over {}: remove it first, or play it with --replay",
+                earlier.display()
+            )));
+        }
         // As settings these two words mean the default, but here they can only be folders.
         let photos =
             self.photos.map(|folder| if matches!(&*folder, "auto" | "none") { format!("./{folder}") } else { folder });

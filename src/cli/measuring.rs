@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::report::Reporting;
+use super::slips;
 use crate::files::{self, Staging};
 use crate::measure::{DeviceFile, Lab, Plan};
 use crate::show::Assignment;
@@ -33,7 +35,9 @@ impl Measuring {
         flags.iter().cloned().chain(self.budget_ms.iter().map(|ms| Assignment::flag("budget-ms", ms))).collect()
     }
 
-    pub fn lab(&self) -> Result<Lab> {
+    pub fn lab(&self, reporting: &Reporting) -> Result<Lab> {
+        reporting.check()?;
+        files::ensure_spared(self.device_file.as_deref(), reporting.file())?;
         self.device_file.as_deref().map(DeviceFile::read).transpose().map(Lab::new)
     }
 
@@ -42,7 +46,7 @@ impl Measuring {
     }
 
     pub fn html(&self) -> Result<Saving<'_>> {
-        Saving::to(self.html.as_deref())
+        Saving::to("--html", self.html.as_deref(), &["html"])
     }
 }
 
@@ -50,7 +54,9 @@ impl Measuring {
 pub struct Saving<'a>(Option<&'a Path>);
 
 impl<'a> Saving<'a> {
-    pub fn to(path: Option<&'a Path>) -> Result<Self> {
+    /// `extensions` are those of the kind of file that `flag` writes.
+    pub fn to(flag: &str, path: Option<&'a Path>, extensions: &[&str]) -> Result<Self> {
+        slips::ensure_kind(flag, path, extensions)?;
         Self(path).attempt(|path| Staging::beside(path).map(drop)).map(|()| Self(path))
     }
 

@@ -15,6 +15,7 @@ mod report;
 #[cfg_attr(not(windowed), path = "no_screen.rs")]
 mod screen;
 mod signals;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -67,7 +68,8 @@ enum Command {
 ///
 /// The status is 0 when done, 1 after a failure and 2 after a wrong call.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let arguments = Vec::from_iter(std::env::args_os());
+    let cli = Cli::try_parse_from(&arguments).unwrap_or_else(|error| slips::with_tip(error, &arguments).exit());
     start_logging();
     match dispatch(cli).and_then(|()| crate::gpu::validation_verdict()) {
         Ok(()) => ExitCode::SUCCESS,

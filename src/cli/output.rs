@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
+use strum::VariantNames;
 
 use super::report::progress;
 use super::screen;
@@ -13,11 +15,9 @@ use crate::encode::{Alpha, Destination};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
 
-use crate::math::FrameRange;
+use crate::files;
+use crate::math::{FrameRange, checked_seconds};
 use crate::show::{Show, WrongCall};
-
-/// Three years: far past any export, and well inside what the clocks can count.
-const LATEST_SECONDS: f64 = 1e8;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -25,14 +25,14 @@ pub struct Output {
     /// Renders to a file in place of a window: x.png, frames/%04d.png, .mp4, .mov, .webm or .gif
     #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
     out: Option<PathBuf>,
-    /// The moment that one PNG shows, or that a window starts at
+    /// The moment that one PNG shows, or that a window starts at; by default, 0
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     time: Option<f64>,
     /// Renders only frames A to B - 1, numbered and coloured as in the whole
     #[arg(long, value_name = "A..B", requires = "out")]
     range: Option<FrameRange>,
     /// How a transparent file stores its colours: straight or premultiplied
-    #[arg(long, value_name = "KIND", default_value_t, value_parser = alpha)]
+    #[arg(long, value_name = "KIND", default_value_t, value_parser = PossibleValuesParser::new(Alpha::VARIANTS).try_map(|name| name.parse::<Alpha>()))]
     alpha: Alpha,
 }
 
@@ -66,6 +66,7 @@ impl Output {
         let destination = out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
         let load = || Programme::load(show()?).inspect(Programme::log_contrasts);
         let programme = load()?;
+        files::ensure_spared(programme.show.inputs(), manner.trace.as_deref())?;
         let Some(destination) = destination else {
             return screen::follow(programme, &load, &manner, time.unwrap_or(0.0));
         };
@@ -77,11 +78,5 @@ impl Output {
 }
 
 pub fn seconds(text: &str) -> Result<f64> {
-    let seconds = text.parse().unwrap_or(f64::NAN);
-    ensure!((0.0..=LATEST_SECONDS).contains(&seconds), "use a number of seconds from 0 to {LATEST_SECONDS}");
-    Ok(seconds)
-}
-
-fn alpha(text: &str) -> Result<Alpha, &'static str> {
-    text.parse().map_err(|_| "use straight or premultiplied")
+    checked_seconds(text.parse().unwrap_or(f64::NAN))
 }

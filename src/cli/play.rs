@@ -1,13 +1,13 @@
 //! `emberfield play`, and `emberfield` alone.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
 use super::output::{Manner, Output, seconds};
-use super::screen;
+use super::{screen, slips};
 
 use crate::gpu::Drill;
 
@@ -64,6 +64,13 @@ pub struct Options {
 
 impl Play {
     pub fn run(self) -> Result<()> {
+        match &self.show {
+            Some(file) => slips::ensure_for(&["play"], file)?,
+            None if Path::new("show.toml").is_file() => {
+                log::warn!("this is the demo; for your show, run emberfield play show.toml")
+            }
+            None => {}
+        }
         self.options.play(self.show)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+
+use super::slips;
 
 #[derive(Args)]
 pub struct Reporting {
@@ -17,9 +19,18 @@ pub struct Reporting {
 }
 
 impl Reporting {
+    /// Call before the work.
+    pub fn check(&self) -> Result<()> {
+        slips::ensure_kind("--json", self.json.as_deref(), &["json"])
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.json.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
     pub fn publish(&self, report: &(impl Serialize + Display)) -> Result<()> {
         let json = serde_json::to_string_pretty(report)? + "\n";
-        let file = self.json.as_ref().filter(|path| path.as_os_str() != "-");
+        let file = self.file();
         let printed = if self.json.is_some() && file.is_none() { &json } else { &report.to_string() };
         print(printed)?;
         file.map_or(Ok(()), |path| {

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::flags::Flags;
 use super::output::{Manner, Output};
+use super::slips;
 use crate::show::{Assignment, Layers, Show, StageSettings, TitleSettings, WrongCall};
 use crate::title::Script;
 
@@ -38,6 +39,7 @@ pub struct Title {
 
 impl Title {
     pub fn run(self) -> Result<()> {
+        self.text.as_deref().and_then(slips::doubt_about).inspect(|doubt| log::warn!("{doubt}"));
         let text = self.text.map(|text| Assignment::flag("text", text));
         let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
         if let Some(path) = self.bake {

@@ -9,7 +9,7 @@ use super::flags::{EveryScene, Flags};
 use super::measuring::{Measuring, Saving};
 use super::report::{Reporting, progress};
 use crate::measure::{self, Case, Page};
-use crate::show::{StageSettings, WrongCall};
+use crate::show::{NameOrFile, Profile, StageSettings, WrongCall};
 
 /// Finds the best-looking profile within a budget, starting from the show's profile
 #[derive(Args)]
@@ -37,15 +37,21 @@ impl Tune {
     pub fn run(self) -> Result<()> {
         let flags = self.measuring.with_budget(&[self.stage.given, self.every_scene.given].concat());
         let cases = Case::named(&self.scene, &flags)?;
-        let files =
-            self.out.as_ref().and_then(|out| out.canonicalize().ok()).zip(std::fs::canonicalize(&self.scene).ok());
-        ensure!(
-            files.is_none_or(|(out, show)| out != show),
-            WrongCall("--out would write the profile over the show: choose another name".into())
-        );
-        let (out, html) = (Saving::to(self.out.as_deref())?, self.measuring.html()?);
+        if let Some(out) = &self.out {
+            let (name, is_profile) = (out.display(), || Profile::load(&NameOrFile::File(out.clone())).is_ok());
+            ensure!(
+                out.extension().is_some(),
+                WrongCall(format!("--out: --profile would take {name} for a name, so end it in .toml"))
+            );
+            ensure!(
+                out.metadata().map_or(0, |file| file.len()) == 0 || is_profile(),
+                WrongCall(format!("--out would write over {name}, which is not a profile: choose another name"))
+            );
+        }
+        let (out, html) = (Saving::to("--out", self.out.as_deref(), &["toml"])?, self.measuring.html()?);
         let progress = progress("{spinner} {pos} profiles tried in {elapsed}")?;
-        let tuning = measure::tune(&mut self.measuring.lab()?, &self.scene, &cases, self.measuring.plan(), &progress)?;
+        let mut lab = self.measuring.lab(&self.reporting)?;
+        let tuning = measure::tune(&mut lab, &self.scene, &cases, self.measuring.plan(), &progress)?;
         progress.finish_and_clear();
 
         out.write(|| Ok(tuning.to_toml()))?;

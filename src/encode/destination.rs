@@ -47,6 +47,11 @@ impl Destination {
         self.kind == Kind::Still
     }
 
+    /// Whether its files could also be a logo or a photo.
+    pub fn holds_pictures(&self) -> bool {
+        !matches!(self.kind, Kind::Video(format) if format != VideoFormat::Gif)
+    }
+
     /// The rate at which to time the frames: `asked`, unless a GIF cannot hold it, in which case the user is told.
     pub fn rate_for(&self, asked: FrameRate) -> FrameRate {
         let rate = if self.kind == Kind::Video(VideoFormat::Gif) { asked.for_gif() } else { asked };
@@ -57,7 +62,7 @@ impl Destination {
     }
 
     /// The file that holds `frame`.
-    pub(super) fn file_of(&self, frame: u64) -> PathBuf {
+    pub fn file_of(&self, frame: u64) -> PathBuf {
         match &self.kind {
             Kind::Sequence { prefix, digits, suffix } => {
                 self.path.with_file_name(format!("{prefix}{frame:0digits$}{suffix}"))
@@ -73,7 +78,7 @@ impl Destination {
 }
 
 impl Kind {
-    /// A frame number is `%d`, `%4d` or `%04d`. Any other `%` is text, as in `100%.png` and `my%20dog.png`.
+    /// A frame number is `%d`, `%4d`, `%04d` or `####`. Any other `%` is text, as in `100%.png` and `my%20dog.png`.
     fn of_png(name: &str) -> Result<Self> {
         let mut sequences = name.match_indices('%').filter_map(|(at, _)| {
             let (width, suffix) = name[at + 1..].split_once('d')?;
@@ -85,7 +90,11 @@ impl Kind {
             };
             Some(Self::Sequence { prefix: name[..at].into(), digits, suffix: suffix.into() })
         });
-        let kind = sequences.next().unwrap_or(Self::Still);
+        let hashes = name.find("###").map(|at| {
+            let suffix = name[at..].trim_start_matches('#');
+            Self::Sequence { prefix: name[..at].into(), digits: name.len() - at - suffix.len(), suffix: suffix.into() }
+        });
+        let kind = sequences.next().or(hashes).unwrap_or(Self::Still);
         ensure!(sequences.next().is_none(), "`{name}` has more than one place for the frame number; keep one %d");
         Ok(kind)
     }
@@ -110,6 +119,7 @@ mod tests {
             ("50%done/x.png", "50%done/x.png", true),
             ("dir/%04d.png", "dir/0012.png", false),
             ("%4d.png", "0012.png", false),
+            ("take#2_####.png", "take#2_0012.png", false),
             ("%010d.png", "0000000012.png", false),
             ("5% 记忆-%d-end.Png", "5% 记忆-12-end.Png", false),
             ("50%d.WebM", "50%d.WebM", false),

@@ -177,10 +177,17 @@ impl Engine {
 
     /// Makes the next frame, at `time`, the same as in a render of every frame, `step` seconds apart.
     pub fn seek(&mut self, time: f64, step: f64) -> Result<()> {
+        self.lead_up_to(time, step, None)
+    }
+
+    /// As [`Self::seek`], but goes on from the frame at `last`, if the trails are as such a render has them there.
+    pub fn lead_up_to(&mut self, time: f64, step: f64, last: Option<f64>) -> Result<()> {
         let start = self.programme.parts[self.programme.part_at(time)].span.start;
-        let stage = self.stage_at(self.programme.moment(start))?;
-        let remembered = stage.scene.afterimage().remembered_frames(step).min(((time - start) / step + 1e-6) as u32);
-        self.stage = Some(Stage { drawn: None, ..stage });
+        let last = last.filter(|last| (start..time).contains(last));
+        let stage = self.stage_at(self.programme.moment(last.unwrap_or(start)))?;
+        let frames_between = last.map_or((time - start) / step + 1e-6, |last| (time - last) / step - 1e-3);
+        let remembered = stage.scene.afterimage().remembered_frames(step).min(frames_between as u32);
+        self.stage = Some(Stage { drawn: last.and(stage.drawn), ..stage });
         let mut earlier = (1..=remembered).rev().map(|frames| (time - f64::from(frames) * step).max(start));
         earlier.try_for_each(|time| self.draw(time, Target::Trails).map(drop))
     }

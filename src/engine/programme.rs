@@ -58,6 +58,8 @@ impl Programme {
     /// A show of one title, with points in place of its text.
     pub fn of_points(show: Show, points: Arc<[Point]>) -> Result<Self> {
         let [SceneSettings::Title(settings)] = &show.scenes[..] else { bail!("only a lone title takes points") };
+        let points =
+            if show.stage.reduced_motion { points.iter().copied().map(Point::adrift).collect() } else { points };
         let script = Script::of_points(&show.staging(settings), points)?;
         Ok(Self::of(show, vec![Source::Title(Box::new(script))]))
     }

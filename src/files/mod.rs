@@ -6,6 +6,6 @@ mod stamp;
 mod watch;
 
 pub use read::{read, read_stream, read_text, text_of};
-pub use staging::{Staging, write_whole};
+pub use staging::{Staging, ensure_spared, write_whole};
 pub use stamp::{Stamp, Stamps, stamp};
 pub use watch::Watch;

@@ -13,6 +13,10 @@ pub struct Staging(TempDir);
 impl Staging {
     /// Makes the folder next to `file`, so that publishing is a rename, and proves that `file` can be written.
     pub fn beside(file: &Path) -> Result<Self> {
+        ensure!(
+            !file.starts_with("~") || Path::new("~").exists(),
+            "the shell left ~ as it is: write $HOME in its place"
+        );
         let file = path::absolute(file)?;
         let folder = file.parent().context("it has no folder")?;
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
@@ -50,4 +54,17 @@ pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let staging = Staging::beside(path)?;
     fs::write(staging.draft_of(path), contents)?;
     staging.publish(path)
+}
+
+/// Refuses an output that would replace one of the inputs, or a file inside one of them.
+pub fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a Path>, output: Option<&Path>) -> Result<()> {
+    let Some((name, earlier)) = output.and_then(|path| Some((path.display(), path.canonicalize().ok()?))) else {
+        return Ok(());
+    };
+    let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
+    ensure!(
+        !inputs.any(|input| earlier.starts_with(input)),
+        "{name} is among what this reads, and would be lost: write to another name"
+    );
+    Ok(())
 }

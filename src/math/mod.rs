@@ -16,7 +16,7 @@ pub use noise_tile::NoiseTile;
 pub use random::Random;
 pub use rect::{PixelRect, Rect};
 pub use rotation::Rotation;
-pub use timing::{FrameRange, FrameRate};
+pub use timing::{FrameRange, FrameRate, checked_seconds};
 
 /// Lengths are *design pixels*: pixels of a frame this tall. They scale with the frame, so all sizes look alike.
 pub const DESIGN_HEIGHT: f32 = 1080.0;

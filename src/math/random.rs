@@ -1,4 +1,6 @@
-//! Random numbers that depend on a seed and a key alone, so that threads and releases cannot change a picture.
+//! A grain's random numbers, from a seed and its index alone, so that threads cannot change a picture.
+//!
+//! Baked titles store where grains are born, and get the rest from here. No library's update may change that.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! Frame rates and frame ranges.
+//! Times, frame rates and frame ranges.
 
 use std::fmt;
 use std::ops::Range;
@@ -12,6 +12,14 @@ const MAX_PER_SECOND: u32 = 240;
 const MAX_TERM: u32 = 1_000_000;
 /// The rates that television slows by 1000/1001.
 const NTSC_BASES: [u32; 6] = [24, 30, 48, 60, 120, 240];
+
+/// Three years: far past any export, and well inside what the clocks can count.
+const LATEST_SECONDS: f64 = 1e8;
+
+pub fn checked_seconds(seconds: f64) -> Result<f64> {
+    ensure!((0.0..=LATEST_SECONDS).contains(&seconds), "use a number of seconds from 0 to {LATEST_SECONDS}");
+    Ok(seconds)
+}
 
 /// Frames a second, as an exact fraction from 1 to 240.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,6 +23,8 @@ const FORGOTTEN_MS: f64 = 0.1;
 /// So many of the longest passes are listed, so that what is below them keeps its place.
 const LISTED_PASSES: usize = 5;
 const LINE_HEIGHT: f32 = 14.0;
+/// In a low window, the passes and then the graph give way to this much of the settings.
+const ROOM_FOR_SETTINGS: f32 = 140.0;
 
 #[derive(Default)]
 pub struct Meter {
@@ -70,9 +72,11 @@ impl Meter {
             ui.add(Label::new(RichText::new(line).small().weak()).truncate());
         }
         ui.add_space(4.0);
-        self.graph(ui, budget_ms);
-        ui.add_space(4.0);
-        if adapter.timestamps {
+        if ui.available_height() > GRAPH_HEIGHT + ROOM_FOR_SETTINGS {
+            self.graph(ui, budget_ms);
+            ui.add_space(4.0);
+        }
+        if adapter.timestamps && ui.available_height() > LISTED_PASSES as f32 * LINE_HEIGHT + ROOM_FOR_SETTINGS {
             self.pass_bars(ui, budget_ms);
         }
     }

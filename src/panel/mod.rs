@@ -80,7 +80,9 @@ impl Panel {
         match event {
             // The scene must hear of every release, or a key or button would stick.
             WindowEvent::MouseInput { state, .. } => is_consumed && state.is_pressed(),
-            WindowEvent::KeyboardInput { event, .. } => context.text_edit_focused() && event.state.is_pressed(),
+            WindowEvent::KeyboardInput { event, .. } => {
+                (context.text_edit_focused() || egui::Popup::is_any_open(context)) && event.state.is_pressed()
+            }
             WindowEvent::CursorMoved { .. } => self.is_in_use(),
             _ => is_consumed,
         }

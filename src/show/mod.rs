@@ -117,7 +117,10 @@ impl Show {
     ) -> Result<Self> {
         let document = Document::parse(text, file)?;
         let name = file.unwrap_or("the demo".as_ref()).display();
-        ensure!(!document.scenes.is_empty(), "{name} has no scenes: start each with a line [[scene]]");
+        ensure!(
+            !document.scenes.is_empty(),
+            "{name} has no scenes: start each with a line [[scene]]. One title's settings go to title --settings"
+        );
         ensure!(
             document.scenes.len() <= MAX_SCENES,
             "{name} has {} scenes: the limit is {MAX_SCENES}",
@@ -173,6 +176,16 @@ impl Show {
     /// None leaves the choice to the engine.
     pub fn path(&self) -> Option<Path> {
         self.stage.path.or(self.profile.path)
+    }
+
+    /// The logos, recordings and photo folders that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &FilePath> {
+        let paths = self.scenes.iter().flat_map(|scene| match scene {
+            SceneSettings::Title(title) => vec![&title.image],
+            SceneSettings::Gallery(gallery) => vec![&gallery.photos, &gallery.replay],
+            SceneSettings::Dust { .. } | SceneSettings::Terrain { .. } => Vec::new(),
+        });
+        paths.filter_map(Option::as_deref)
     }
 
     /// Whether any scene lets what is behind it show through.

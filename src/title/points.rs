@@ -42,9 +42,16 @@ impl Point {
     }
 
     /// How far it travels in a second once it sets off, at most 5,000; by default, the scene's `field` decides.
+    ///
+    /// Points that flow into a `then` text go there instead.
     #[must_use]
     pub fn velocity(self, x: f32, y: f32) -> Self {
         Self { velocity: Some(Vec2::new(x, y)), ..self }
+    }
+
+    /// As if it had been given no velocity.
+    pub(crate) fn adrift(self) -> Self {
+        Self { velocity: None, ..self }
     }
 
     fn fault(&self) -> Option<String> {

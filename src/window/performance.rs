@@ -99,6 +99,12 @@ impl Performance {
         }
     }
 
+    /// Plays another programme live, from its start. If it cannot be drawn, the old one stays.
+    pub fn start(&mut self, programme: Programme) -> Result<()> {
+        let playhead = Playhead::at(&programme, 0.0);
+        self.engine.replace(programme, playhead.now()).map(|()| self.clock = Clock::Live(playhead))
+    }
+
     /// Has a live show jump to a time, with no transition.
     pub fn seek(&mut self, time: f64) {
         if let Clock::Live(playhead) = &mut self.clock {

@@ -43,7 +43,7 @@ fn mistakes_are_errors_that_name_the_cure() {
     let error = Renderer::new(&scene().set("sped", 3)).err().unwrap().to_string();
     assert!(error.contains("did you mean speed?"), "{error}");
     let error = Renderer::new(&scene()).unwrap().frame(f64::NAN).err().unwrap().to_string();
-    assert!(error.contains("use 0 or more"), "{error}");
+    assert!(error.contains("from 0 to"), "{error}");
 }
 
 /// Half the design height, with nothing but the grains.
@@ -106,4 +106,21 @@ fn a_point_that_cannot_be_drawn_is_named() {
         let error = Renderer::new(&scene).err().unwrap().to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_gallery_stepped_forward_by_any_stride_has_the_exports_frames() {
+    let gallery = Scene::gallery().set("size", "160x90").set("profile", "mobile-low").set("tour", true);
+    let [mut strided, mut fresh] = [(); 2].map(|()| Renderer::new(&gallery).unwrap());
+    let last = [0, 1, 3, 20, 22, 25].map(|frame| strided.frame(f64::from(frame) / 30.0).unwrap());
+    let alone = fresh.frame(25.0 / 30.0).unwrap();
+    assert!(last[5].pixels().iter().zip(alone.pixels()).all(|(a, b)| a.abs_diff(*b) <= 1));
+    assert_ne!(last[4].pixels(), alone.pixels());
+}
+
+#[test]
+fn reduced_motion_slows_a_points_own_velocity() {
+    let scene = bare([Point::new(0.0, 0.0).size(40.0).velocity(0.0, 900.0)], "auto").set("reduced-motion", true);
+    let [x, y, _] = spot(&Renderer::new(&scene.set("sweep", 0)).unwrap().frame(1.3).unwrap(), 3);
+    assert!(glam::vec2(x - 480.0, y - 270.0).length() < 5.0, "{x}, {y}");
 }

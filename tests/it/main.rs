@@ -16,6 +16,7 @@ mod limits;
 mod measure;
 mod panel;
 mod shows;
+mod slips;
 mod support;
 mod visitors;
 mod window;

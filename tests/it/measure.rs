@@ -49,7 +49,7 @@ fn an_impossible_budget_still_gives_a_profile_that_plays() {
     let sandbox = Sandbox::new();
     sandbox.write("show.toml", "[[scene]]\nkind = \"title\"\ntext = \"A\"\npreset = \"dots\"\n");
     let tune = format!("tune show.toml {TINY} --budget-ms 0.01");
-    sandbox.emberfield(&format!("{tune} --out ./show.toml")).fails(2, &["over the show"]);
+    sandbox.emberfield(&format!("{tune} --out ./show.toml")).fails(2, &["not a profile"]);
     sandbox.emberfield(&format!("{tune} --out low.toml")).fails(1, &["cannot be met", "low.toml holds the nearest"]);
     let run = &report(&sandbox, "bench show.toml --profile low.toml --frames 1", 0)["runs"][0];
     assert_eq!(json!([run["size"], run["budget_ms"]]), json!([[96, 54], 0.01]));

@@ -112,3 +112,24 @@ proptest! {
         prop_assert!(!captions.problems.is_empty() || !is_lost("Evening light"), "{kept}");
     }
 }
+
+#[test]
+fn a_quotation_that_is_left_open_spares_the_rows_below() {
+    for below in ["007.jpg,Fine", "007.jpg,\"Fine\""] {
+        let table = format!("file,caption\n\ncafé.jpg,\"Oops\n\n{below}\ngone.jpg,Lost\n");
+        let (captions, problems) = read(&[("captions.csv", table.as_bytes())]);
+        assert_eq!(captions, ["|own|", "|Fine|"]);
+        let starts = ["captions.csv, line 3: a quotation mark opens", "captions.csv, line 6: no photo"];
+        assert!(
+            problems.len() == 2 && problems.iter().zip(starts).all(|(problem, start)| problem.starts_with(start)),
+            "{problems:?}"
+        );
+    }
+}
+
+#[test]
+fn a_misspelt_column_is_named_and_an_unrelated_one_is_not() {
+    let (captions, problems) = read(&[("captions.csv", b"file,title,Captoin,notes,edited\n007.jpg,T,C,N,E")]);
+    assert_eq!(captions[1], "T||");
+    assert_eq!(problems, ["captions.csv: the column \"Captoin\" is not read; did you mean caption?"]);
+}
