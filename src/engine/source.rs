@@ -21,6 +21,8 @@ use crate::title::{Script, Stirring};
 
 /// How much of a scene that never ends is exported.
 const SAMPLE_SECONDS: f64 = 10.0;
+/// By then, the attract tour has opened and closed its first photo.
+const ATTRACTED_SECONDS: f64 = 20.0;
 /// How long the last recorded event is given to take effect.
 const SETTLING_SECONDS: f64 = 1.0;
 
@@ -80,7 +82,10 @@ impl Source {
     pub fn sample_length(&self) -> f64 {
         let scripted = match self {
             Self::Gallery(exhibition) if exhibition.settings.tour => Some(Tour::SECONDS),
-            Self::Gallery(exhibition) => exhibition.recording.end_time().map(|end| end + SETTLING_SECONDS),
+            Self::Gallery(exhibition) => {
+                let attracted = (exhibition.settings.attract == Some(true)).then_some(ATTRACTED_SECONDS);
+                exhibition.recording.end_time().map(|end| end + SETTLING_SECONDS).or(attracted)
+            }
             _ => None,
         };
         self.length().or(scripted).unwrap_or(SAMPLE_SECONDS)

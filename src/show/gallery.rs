@@ -33,7 +33,7 @@ settings! {
         tour: bool = "false";
         /// About how many grains of terrain to simulate at most, whatever the profile.
         particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
-        /// How long it plays; by default, until it is closed, and in a file for 10 seconds or to the end of its input.
+        /// How long it plays; by default, until closed, and in a file to the end of its input, or 10 s (20 with attract).
         duration: Option<f64> = "auto", "SECONDS", 0.01..=1e8;
         /// Picks another arrangement of the photos.
         seed: u64 = "0";
