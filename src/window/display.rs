@@ -17,6 +17,8 @@ use crate::show::Show;
 /// A window of the profile's size is shrunk to this share of its monitor, so that its edges can be reached.
 const LARGEST_SHARE_OF_MONITOR: f64 = 0.9;
 
+const LIBRARIES_CURE: &str = "Debian and Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6";
+
 #[derive(Serialize)]
 pub struct Monitor {
     pub name: String,
@@ -33,8 +35,19 @@ impl fmt::Display for Monitor {
 }
 
 pub(super) fn event_loop() -> Result<EventLoop<()>> {
+    let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    let (on_x11, on_wayland) = (is_set("DISPLAY"), is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET"));
+    // winit panics without this one.
+    #[cfg(target_os = "linux")]
+    anyhow::ensure!(
+        on_wayland || !on_x11 || xkbcommon_dl::x11::xkbcommon_x11_option().is_some(),
+        "a window needs libxkbcommon-x11 ({LIBRARIES_CURE})"
+    );
     EventLoop::new().map_err(|error| {
         log::debug!("{error}");
+        if on_x11 || on_wayland {
+            return anyhow!("the display does not answer, or a library for it is missing ({LIBRARIES_CURE})");
+        }
         anyhow!("there is no display to open a window on: run this from a desktop, or render with --out FILE")
     })
 }

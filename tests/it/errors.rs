@@ -1,6 +1,6 @@
 //! Each failure gives one message with its cure, and the right exit status.
 
-use crate::support::{Run, Sandbox};
+use crate::support::{Desktop, Run, Sandbox};
 
 #[test]
 fn a_wrong_call_exits_with_2_and_writes_nothing() {
@@ -82,4 +82,18 @@ fn devices_lists_a_driver_and_what_is_missing() {
     assert!(report["devices"][0]["vulkan"].as_str().unwrap().starts_with("1."));
     let missing = report["missing"].to_string();
     assert!(missing.contains("no display") && missing.contains("apt install ffmpeg"), "{missing}");
+}
+
+#[test]
+fn a_missing_window_library_is_named() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare("64x64"));
+    for library in ["libxkbcommon-x11.so.0", "libXcursor.so.1"] {
+        // An empty file stops the search for a library.
+        for name in [library, &library[..library.len() - 2]] {
+            sandbox.write(&format!("{library}/{name}"), "");
+        }
+        let mut command = sandbox.emberfield("title A");
+        command.env("DISPLAY", &desktop.display).env("LD_LIBRARY_PATH", sandbox.path(library));
+        command.fails(1, &["apt install libxkbcommon-x11-0 libxcursor1"]);
+    }
 }
