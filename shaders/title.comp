@@ -38,12 +38,17 @@ vec4 stirred(uint index, vec2 home, vec4 random) {
     uint first = (has(LANDING) ? particles.length() : 0u) + 2u * index;
     vec4 state = uintBitsToFloat(uvec4(extras[first], extras[first + 1u]));
     vec2 eddy = textureLod(flow, 2.0 * home / motion.flow_size, 0.0).xy;
-    for (uint tick = 0u; tick < stir.ticks; tick++) {
-        vec2 push = vec2(0.0);
-        for (uint hand = 0u; hand < stir.most_hands; hand++) {
-            push += push_of(stir.hands[tick * MOST_HANDS + hand], stir.radius, home + state.xy, state.zw, eddy, random);
-        }
-        state = sprung(state, push);
+    // Both loops test at their end. Else lavapipe 26 runs a last round with no thread, and crashes on reading a hand.
+    if (stir.ticks > 0u) {
+        uint tick = 0u;
+        do {
+            vec2 push = vec2(0.0);
+            uint hand = 0u;
+            do {
+                push += push_of(stir.hands[tick * MOST_HANDS + hand], stir.radius, home + state.xy, state.zw, eddy, random);
+            } while (++hand < stir.most_hands);
+            state = sprung(state, push);
+        } while (++tick < stir.ticks);
     }
     extras[first] = floatBitsToUint(state.xy);
     extras[first + 1u] = floatBitsToUint(state.zw);

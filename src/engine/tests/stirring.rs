@@ -97,3 +97,13 @@ fn nothing_stirs_with_reduced_motion_or_a_radius_of_zero() {
         assert_eq!(stroked.until(0.0).difference(&stroked.until(0.6)), 0.0);
     }
 }
+
+/// Dead and living grains then share a group of threads, which has crashed a driver.
+#[test]
+fn grains_are_stirred_while_others_die_around_them() {
+    for look in ["", "path=raster", "preset=dots", "then=ASH"] {
+        let dying = format!("{look} hold=0 sweep=0.3 lifetime=0.6");
+        let [stirred, calm] = ["", "stir=0"].map(|stir| Stroked::new(&format!("{dying} {stir}"), 30.0).until(0.7));
+        assert!(stirred.difference(&calm) > 20.0, "{look}");
+    }
+}
