@@ -1,5 +1,6 @@
 //! Whole frames, drawn with validation on.
 
+mod mixtures;
 mod paths;
 mod resources;
 mod stirring;

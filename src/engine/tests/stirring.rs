@@ -5,15 +5,15 @@ use super::*;
 const HELD: &str = "hold=600 background=transparent glow=0 afterimage=0 path=compute";
 
 /// A live title, across whose middle a finger is drawn between 0.1 and 0.6 seconds.
-struct Stroked {
-    studio: Studio,
+pub(super) struct Stroked {
+    pub studio: Studio,
     fps: f64,
     frames: u32,
     moves: u32,
 }
 
 impl Stroked {
-    fn new(written: &str, fps: f64) -> Self {
+    pub fn new(written: &str, fps: f64) -> Self {
         Self {
             studio: Studio::open(title(&format!("{HELD} {written}")), Purpose::Live, true),
             fps,
@@ -22,7 +22,7 @@ impl Stroked {
         }
     }
 
-    fn until(&mut self, seconds: f64) -> Frame {
+    pub fn until(&mut self, seconds: f64) -> Frame {
         loop {
             let time = f64::from(self.frames) / self.fps;
             // A hundred reports a second, each handed over at its own time as a window does.
