@@ -1,13 +1,12 @@
 //! Renders a show to files. While one frame is drawn, the one before is read back and earlier ones are encoded.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
-use indicatif::ProgressBar;
 
 use crate::encode::{Alpha, Destination, Encoder, Job};
 use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
@@ -27,12 +26,16 @@ pub struct Export {
     pub alpha: Alpha,
     /// Stops the export when set, and leaves any earlier file as it was.
     pub cancel: Arc<AtomicBool>,
-    /// Counts the frames of a film.
-    pub progress: ProgressBar,
 }
 
 impl Export {
-    pub fn run(self, mut programme: Programme, journal: impl FnOnce() -> Result<Journal>) -> Result<()> {
+    /// `progress` hears how many frames are done, of how many, and may stop the export.
+    pub fn run(
+        self,
+        mut programme: Programme,
+        journal: impl FnOnce() -> Result<Journal>,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
         let rate = self.destination.rate_for(programme.show.fps());
         programme.show.stage.fps = Some(rate);
         let frames = self.frames(&programme, rate)?;
@@ -53,7 +56,7 @@ impl Export {
         let mut engine = Engine::headless(programme, Purpose::Export)?;
         engine.journal = journal()?;
         let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
-        self.progress.set_length(frames.end - frames.start);
+        let mut done = 0;
         engine.seek(time_of(frames.start), rate.time_of(1))?;
         let mut in_flight = VecDeque::new();
         let mut spare = None;
@@ -73,13 +76,14 @@ impl Export {
                         engine.programme().length().map_or_else(String::new, |length| format!(" under {length}"));
                     log::warn!("the frame at {} seconds is empty: choose another --time{length}", time_of(0));
                 }
-                self.progress.inc(1);
+                done += 1;
+                ensure!(progress(done, frames.end - frames.start).is_continue(), "the export was stopped");
                 spare = Some(buffer);
             }
         }
         validation_verdict()?;
         encoder.finish()?;
-        self.progress.finish_and_clear();
+
         let beyond = self.destination.file_of(frames.end);
         if self.range.is_none() && beyond != first_file && beyond.exists() {
             log::warn!("{} and any later frames are left from a longer render: remove them", beyond.display());

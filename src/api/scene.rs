@@ -1,9 +1,8 @@
 //! What to draw.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use indicatif::ProgressBar;
 
 use super::error::{Error, attempt};
 use crate::encode::{Alpha, Destination};
@@ -77,15 +76,26 @@ impl Scene {
     ///
     /// For one picture, use a [`Renderer`](crate::Renderer).
     pub fn export(&self, file: impl AsRef<Path>) -> Result<(), Error> {
+        self.export_with(file, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// The same, telling `progress` after each frame how many are done, of how many.
+    ///
+    /// If it breaks, the export fails at once: an earlier video stays as it was, and a sequence keeps its frames so far.
+    pub fn export_with(
+        &self,
+        file: impl AsRef<Path>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         attempt(|| {
             let destination = Destination::new(file.as_ref())?;
             anyhow::ensure!(
                 !destination.is_still(),
                 "{destination} would hold one frame: name a video or frames/%04d.png, or save a Renderer's frame"
             );
-            let (alpha, cancel, progress) = (Alpha::Straight, Arc::default(), ProgressBar::hidden());
-            let export = Export { destination, time: None, duration: None, range: None, alpha, cancel, progress };
-            export.run(self.load()?, || Ok(Journal::default()))
+            let (alpha, cancel) = (Alpha::Straight, Arc::default());
+            let export = Export { destination, time: None, duration: None, range: None, alpha, cancel };
+            export.run(self.load()?, || Ok(Journal::default()), progress)
         })
     }
 

@@ -1,5 +1,6 @@
 //! The flags that send a show to a file, and the choice between that and a window.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -14,7 +15,6 @@ use super::signals::interruption;
 use crate::encode::{Alpha, Destination};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
-
 use crate::files;
 use crate::math::{FrameRange, checked_seconds};
 use crate::show::{Show, WrongCall};
@@ -72,8 +72,16 @@ impl Output {
         };
         let (duration, cancel) = (manner.duration, interruption()?);
         let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
-        let progress = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
-        Export { destination, time, duration, range, alpha, cancel, progress }.run(programme, || manner.journal())
+        let bar = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
+        let count = |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+            if done == total {
+                bar.finish_and_clear();
+            }
+            ControlFlow::Continue(())
+        };
+        Export { destination, time, duration, range, alpha, cancel }.run(programme, || manner.journal(), count)
     }
 }
 

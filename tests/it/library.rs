@@ -1,5 +1,7 @@
 //! The public API gives what the command line gives.
 
+use std::ops::ControlFlow;
+
 use emberfield::{Frame, Point, Renderer, Scene};
 
 use crate::support::{Run, Sandbox};
@@ -24,6 +26,20 @@ fn an_export_is_the_command_lines_and_each_then_adds_a_text() {
     assert_eq!((sandbox.list("ours").len(), sandbox.list("theirs").len()), (22, 22));
     assert!(sandbox.picture("ours/17.png") == sandbox.picture("theirs/17.png"));
     assert!(texts.export(sandbox.path("x.png")).unwrap_err().to_string().contains("would hold one frame"));
+}
+
+#[test]
+fn an_export_tells_its_progress_and_can_be_stopped() {
+    let (sandbox, mut heard) = (Sandbox::new(), Vec::new());
+    sandbox.write("x.mp4", "earlier");
+    let outcome = scene().set("fps", 2).export_with(sandbox.path("x.mp4"), |done, total| {
+        heard.push((done, total));
+        if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!(outcome.unwrap_err().to_string(), "the export was stopped");
+    assert_eq!(heard, [(1, 8), (2, 8), (3, 8)]);
+    assert_eq!(std::fs::read(sandbox.path("x.mp4")).unwrap(), b"earlier");
+    assert_eq!(sandbox.list("."), ["x.mp4"]);
 }
 
 #[test]
