@@ -38,18 +38,19 @@ vec4 stirred(uint index, vec2 home, vec4 random) {
     uint first = (has(LANDING) ? particles.length() : 0u) + 2u * index;
     vec4 state = uintBitsToFloat(uvec4(extras[first], extras[first + 1u]));
     vec2 eddy = textureLod(flow, 2.0 * home / motion.flow_size, 0.0).xy;
-    // Both loops test at their end. Else lavapipe 26 runs a last round with no thread, and crashes on reading a hand.
-    if (stir.ticks > 0u) {
-        uint tick = 0u;
-        do {
-            vec2 push = vec2(0.0);
-            uint hand = 0u;
-            do {
-                push += push_of(stir.hands[tick * MOST_HANDS + hand], stir.radius, home + state.xy, state.zw, eddy, random);
-            } while (++hand < stir.most_hands);
+    vec2 push = vec2(0.0);
+    uint next = 0u;
+    Hand hand;
+    // Lavapipe needs this shape. Under a uniform bound, Mesa 22 leaks a copy of the shader each frame; with the test at
+    // the top, Mesa 26 runs a last round with no thread, and crashes.
+    do {
+        hand = stir.hands[next++];
+        push += push_of(hand, stir.radius, home + state.xy, state.zw, eddy, random);
+        if (hand.ends_tick != 0u) {
             state = sprung(state, push);
-        } while (++tick < stir.ticks);
-    }
+            push = vec2(0.0);
+        }
+    } while (hand.is_followed != 0u);
     extras[first] = floatBitsToUint(state.xy);
     extras[first + 1u] = floatBitsToUint(state.zw);
     return vec4(state.xy + state.zw * stir.since_tick, state.zw) * stir.hold;

@@ -103,8 +103,7 @@ struct Motion {
 };
 
 const float STIR_TICK = 0.008333333; // seconds
-const uint MOST_HANDS = 4u;
-const uint MOST_STIR_ENTRIES = 128u; // as many hands for each of a slow frame's ticks
+const uint MOST_STIR_ENTRIES = 128u;
 const float FURTHEST_STIR = 240.0; // design pixels
 
 // A pointer or a finger during one tick, in design pixels. With no vigour it does nothing.
@@ -112,19 +111,19 @@ struct Hand {
     vec2 at;
     vec2 velocity;
     float vigour; // its speed, or the like of it for a tap
-    float unused;
-    vec2 also_unused;
+    uint ends_tick;
+    uint is_followed; // by another entry
+    uint unused;
 };
 
-// The ticks of stirring since the last frame.
+// The ticks of stirring since the last frame, hand after hand.
 struct Stir {
     vec2 extent; // of the looseness, in design pixels
     float radius;
     float since_tick; // seconds
-    uint ticks;
-    uint most_hands;
     float hold; // falls to 0 as an act ends, since the next has other grains
     float unused;
+    vec2 also_unused;
     Hand hands[MOST_STIR_ENTRIES];
 };
 

@@ -7,10 +7,13 @@ use bytemuck::Zeroable;
 use glam::{FloatExt, UVec2, Vec2};
 
 use crate::input::{Event, Presence};
-use crate::layout::{Hand, MOST_HANDS, STIR_TICK, Stir};
+use crate::layout::{Hand, MOST_STIR_ENTRIES, STIR_TICK, Stir};
 use crate::math::Rect;
 
 const TICK_SECONDS: f64 = STIR_TICK as f64;
+const MOST_HANDS: usize = 4;
+/// A frame that is later than this loses its last ticks.
+const MOST_TICKS: usize = MOST_STIR_ENTRIES as usize / MOST_HANDS;
 /// A hand follows its events this closely, which evens out the steps between them.
 const FOLLOWING_SECONDS: f32 = 0.03;
 /// In design pixels a second.
@@ -35,7 +38,7 @@ pub struct Stirring {
     frame: Vec2,
     radius: f32,
     presence: Presence,
-    hands: ArrayVec<Held, { MOST_HANDS as usize }>,
+    hands: ArrayVec<Held, MOST_HANDS>,
     /// Its own clock, which runs on when the title loops.
     ticks: u64,
     seconds_since_tick: f64,
@@ -54,7 +57,7 @@ struct Held {
 /// What hands have left behind. It exists only from the first stroke until all is at rest again.
 struct Wake {
     /// The ticks that the device has yet to take.
-    pending: Box<Stir>,
+    pending: Vec<Hand>,
     /// For each cell, the time at which it is whole again.
     whole_at: Vec<f64>,
     rests_at: f64,
@@ -108,9 +111,12 @@ impl Stirring {
 
     /// The ticks since this was last asked; none while nothing is stirred.
     pub fn take_ticks(&mut self) -> Option<Stir> {
-        let (extent, pending) = (self.grid().as_vec2() * CELL_SIDE, &mut *self.wake.as_mut()?.pending);
-        let stir = Stir { extent, radius: self.radius, since_tick: self.seconds_since_tick as f32, ..*pending };
-        *pending = Stir::zeroed();
+        let (extent, pending) = (self.grid().as_vec2() * CELL_SIDE, &mut self.wake.as_mut()?.pending);
+        let mut stir =
+            Stir { extent, radius: self.radius, since_tick: self.seconds_since_tick as f32, ..Stir::zeroed() };
+        pending.last_mut().into_iter().for_each(|last| last.is_followed = 0);
+        stir.hands[..pending.len()].copy_from_slice(pending);
+        pending.clear();
         Some(stir)
     }
 
@@ -140,14 +146,13 @@ impl Stirring {
         self.presence.pass(TICK_SECONDS);
         let (now, grid, is_heeded) = (self.time(), self.grid(), self.presence.is_within(HEEDED_SECONDS));
         let moved = self.hands.iter_mut().map(Held::tick);
-        let stirring: ArrayVec<_, { MOST_HANDS as usize }> =
-            moved.filter(|hand| is_heeded && hand.vigour > SLOWEST_HAND).collect();
+        let stirring: ArrayVec<_, MOST_HANDS> = moved.filter(|hand| is_heeded && hand.vigour > SLOWEST_HAND).collect();
         self.hands.retain(|hand| !hand.is_lifted || !stirring.is_empty());
         self.wake.take_if(|wake| wake.rests_at < now);
         for hand in &stirring {
             let whole_at = || vec![0.0; grid.element_product() as usize];
             let wake = self.wake.get_or_insert_with(|| Wake {
-                pending: Box::new(Stir::zeroed()),
+                pending: Vec::with_capacity(MOST_STIR_ENTRIES as usize),
                 whole_at: whole_at(),
                 rests_at: 0.0,
             });
@@ -180,12 +185,13 @@ impl Wake {
         }
     }
 
-    /// A frame that is very late loses its last ticks.
+    /// Adds one tick. Without hands it has an idle one, since grains still spring back.
     fn queue(&mut self, hands: &[Hand]) {
-        let Stir { hands: ticks, ticks: count, most_hands, .. } = &mut *self.pending;
-        if let Some(tick) = ticks.chunks_mut(MOST_HANDS as usize).nth(*count as usize) {
-            tick[..hands.len()].copy_from_slice(hands);
-            (*count, *most_hands) = (*count + 1, (*most_hands).max(hands.len() as u32));
+        if self.pending.iter().filter(|hand| hand.ends_tick != 0).count() < MOST_TICKS {
+            let idle = Hand::zeroed();
+            let (last, others) = hands.split_last().unwrap_or((&idle, &[]));
+            self.pending.extend(others.iter().map(|&hand| Hand { is_followed: 1, ..hand }));
+            self.pending.push(Hand { ends_tick: 1, is_followed: 1, ..*last });
         }
     }
 }

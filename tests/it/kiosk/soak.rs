@@ -33,6 +33,26 @@ fn thirty_days_level_off() {
     soak(30.0, 7200);
 }
 
+/// The fast clock leaves titles too little time to be stirred.
+#[test]
+fn stirring_on_and_on_takes_no_more_memory() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare("160x96"));
+    save(&sandbox, &[&title(RED)]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "--fps 60");
+    let stir_until = |frames: u64| {
+        wait_for("stirred frames", || {
+            desktop.xdotool("mousemove 30 48 sleep 0.1 mousemove 130 48 sleep 0.1");
+            let vitals = kiosk.status()["renderer"].take();
+            (vitals["in_use"] == true && vitals["frames"].as_u64() >= Some(frames)).then_some(vitals)
+        })
+    };
+    let number = |vitals: &Value, name: &str| vitals[name].as_u64().unwrap();
+    let warm = stir_until(number(&stir_until(0), "frames") + 30);
+    let later = stir_until(number(&warm, "frames") + 120);
+    assert!(number(&later, "memory_bytes") < number(&warm, "memory_bytes") + 5_000_000, "{warm} then {later}");
+    kiosk.stop();
+}
+
 fn soak(days: f64, speed: u32) {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::bare("160x96"));
     // In seconds of the show: a title lasts a quarter of a real second, and a gallery one or more.
