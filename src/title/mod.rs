@@ -27,6 +27,7 @@ use self::backdrop::Scenery;
 pub use self::mask::Mask;
 pub use self::points::Point;
 pub use self::script::Script;
+pub use self::sowing::NoGrain;
 pub use self::stirring::Stirring;
 use crate::look::{Afterimage, Blending, Look};
 use crate::math::Rect;

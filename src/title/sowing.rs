@@ -29,6 +29,17 @@ pub struct Sowing {
     pub samples: Vec<Vec<Sample>>,
 }
 
+/// The ink is so small or thin that every grain misses it.
+#[derive(Debug)]
+pub struct NoGrain;
+
+impl std::fmt::Display for NoGrain {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let cure = "use a smaller --sample-step, more --particles, or fewer words to a line";
+        write!(formatter, "no grain falls on the ink: {cure}")
+    }
+}
+
 impl Sowing {
     pub fn new(figures: &[Figure], settings: &TitleSettings, profile: &Profile, baked: Option<&Self>) -> Result<Self> {
         let &TitleSettings { sampling, seed, particles, sample_step, .. } = settings;
@@ -48,10 +59,7 @@ impl Sowing {
         let steps = figures.iter().map(|figure| step_for_count(&figure.ink, sampling, recipe.most_grains, seed));
         let step = steps.fold(recipe.least_step, f32::max);
         let samples: Vec<_> = figures.iter().map(|figure| sample(&figure.ink, sampling, step, seed)).collect();
-        ensure!(
-            samples.iter().all(|samples| !samples.is_empty()),
-            "no grain falls on the ink: use a smaller --sample-step, more --particles, or fewer words to a line"
-        );
+        ensure!(samples.iter().all(|samples| !samples.is_empty()), NoGrain);
         Ok(Self { recipe, step, samples })
     }
 }

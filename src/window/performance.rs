@@ -14,6 +14,7 @@ use super::{Mode, events};
 use crate::album::MissingFolder;
 use crate::engine::{Engine, Moment, Playhead, Programme, Purpose, Target, device_options};
 use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
+use crate::title::NoGrain;
 
 /// After so many failures without a frame between them, only a new process can help.
 const MOST_FAILURES_IN_A_ROW: u32 = 8;
@@ -30,6 +31,7 @@ pub struct Performance {
     setback: Option<Setback>,
     /// Whether a scene that cannot be drawn is passed over, in place of ending the show.
     skips_broken_scenes: bool,
+    has_warned_of_narrowness: bool,
     window: Arc<Window>,
 }
 
@@ -52,7 +54,7 @@ pub enum Outcome {
     Shown,
     /// Shown, as the first frame after a failure.
     Recovered,
-    /// The window has no area, or the device is not back yet.
+    /// The window has no room for the scene, or the device is not back yet.
     NotShown,
 }
 
@@ -79,6 +81,7 @@ impl Performance {
             swapchain: None,
             setback: None,
             skips_broken_scenes,
+            has_warned_of_narrowness: false,
             window,
         })
     }
@@ -174,8 +177,20 @@ impl Performance {
             Ok(true) if self.setback.take().is_some() => Ok(Outcome::Recovered),
             Ok(true) => Ok(Outcome::Shown),
             Ok(false) => Ok(Outcome::NotShown),
+            Err(error) if error.is::<NoGrain>() && self.has_been_narrowed() => {
+                if !std::mem::replace(&mut self.has_warned_of_narrowness, true) {
+                    log::warn!("the window is too narrow for the title: widen it");
+                }
+                Ok(Outcome::NotShown)
+            }
             Err(error) => self.suffer(error).map(|()| Outcome::NotShown),
         }
+    }
+
+    /// Whether someone has dragged the window to a narrower shape than the show's, which shrinks the letters.
+    fn has_been_narrowed(&self) -> bool {
+        let (frame, meant) = (self.engine.frame_size(), self.engine.programme().show.size());
+        !self.skips_broken_scenes && frame.x * meant.y < meant.x * frame.y
     }
 
     fn try_to_draw(&mut self) -> Result<bool> {

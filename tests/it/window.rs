@@ -14,7 +14,10 @@ fn a_title_draws_follows_the_size_of_its_window_and_closes() {
     let [small, tall] = ["320x180", "201x333"].map(|size| sandbox.render(&format!("{title} --size {size}")));
     window.shows("the title", |shown| *shown == small);
     (1..20).for_each(|step| window.resize(step * 20, 400 - step * 20));
+    window.resize(1, 400);
+    wait_until("a word about the sliver", || window.notes().contains("too narrow"));
     window.resize(201, 333);
+
     window.shows("the title, set again for the new size", |shown| *shown == tall);
     window.ask_to_close();
     window.closes();
