@@ -32,6 +32,8 @@ const SETTLING_SECONDS: f64 = 3.0;
 const HEEDED_SECONDS: f64 = 1.0;
 /// The side of a cell of the looseness, in design pixels.
 const CELL_SIDE: f32 = 12.0;
+/// Every device has images this wide. A ribbon of a frame gets larger cells.
+const MOST_COLUMNS: f32 = 4000.0;
 
 pub struct Stirring {
     /// In design pixels.
@@ -111,7 +113,7 @@ impl Stirring {
 
     /// The ticks since this was last asked; none while nothing is stirred.
     pub fn take_ticks(&mut self) -> Option<Stir> {
-        let (extent, pending) = (self.grid().as_vec2() * CELL_SIDE, &mut self.wake.as_mut()?.pending);
+        let (extent, pending) = (self.grid().as_vec2() * self.cell_side(), &mut self.wake.as_mut()?.pending);
         let mut stir =
             Stir { extent, radius: self.radius, since_tick: self.seconds_since_tick as f32, ..Stir::zeroed() };
         pending.last_mut().into_iter().for_each(|last| last.is_followed = 0);
@@ -122,7 +124,7 @@ impl Stirring {
 
     /// The cells of [`Self::looseness`].
     pub fn grid(&self) -> UVec2 {
-        (self.frame / CELL_SIDE).ceil().as_uvec2()
+        (self.frame / self.cell_side()).ceil().as_uvec2()
     }
 
     /// For each cell, row by row: the share of the time that is left until it is whole.
@@ -137,6 +139,10 @@ impl Stirring {
         self.wake.iter_mut().for_each(|wake| wake.whole_at.fill(0.0));
     }
 
+    fn cell_side(&self) -> f32 {
+        CELL_SIDE.max(self.frame.x / MOST_COLUMNS)
+    }
+
     fn time(&self) -> f64 {
         self.ticks as f64 * TICK_SECONDS
     }
@@ -144,7 +150,8 @@ impl Stirring {
     fn tick(&mut self) {
         self.ticks += 1;
         self.presence.pass(TICK_SECONDS);
-        let (now, grid, is_heeded) = (self.time(), self.grid(), self.presence.is_within(HEEDED_SECONDS));
+        let (now, is_heeded) = (self.time(), self.presence.is_within(HEEDED_SECONDS));
+        let (grid, cell_side) = (self.grid(), self.cell_side());
         let moved = self.hands.iter_mut().map(Held::tick);
         let stirring: ArrayVec<_, MOST_HANDS> = moved.filter(|hand| is_heeded && hand.vigour > SLOWEST_HAND).collect();
         self.hands.retain(|hand| !hand.is_lifted || !stirring.is_empty());
@@ -156,7 +163,7 @@ impl Stirring {
                 whole_at: whole_at(),
                 rests_at: 0.0,
             });
-            wake.loosen(hand, self.radius, grid, now);
+            wake.loosen(hand, self.radius, grid, cell_side, now);
         }
         self.wake.iter_mut().for_each(|wake| wake.queue(&stirring));
     }
@@ -173,12 +180,12 @@ impl Held {
 }
 
 impl Wake {
-    fn loosen(&mut self, hand: &Hand, radius: f32, grid: UVec2, now: f64) {
+    fn loosen(&mut self, hand: &Hand, radius: f32, grid: UVec2, cell_side: f32, now: f64) {
         self.rests_at = now + SETTLING_SECONDS;
-        let cells = Rect::around(hand.at, Vec2::splat(2.0 * radius)).pixels(1.0 / CELL_SIDE, grid);
+        let cells = Rect::around(hand.at, Vec2::splat(2.0 * radius)).pixels(1.0 / cell_side, grid);
         for cell in (cells.min.y..cells.max.y).flat_map(|y| (cells.min.x..cells.max.x).map(move |x| glam::ivec2(x, y)))
         {
-            let distance = hand.at.distance((cell.as_vec2() + 0.5) * CELL_SIDE) / radius;
+            let distance = hand.at.distance((cell.as_vec2() + 0.5) * cell_side) / radius;
             let share = (1.0 - distance.smoothstep(0.5, 1.0)) * (hand.vigour / BRISK_HAND).min(1.0);
             let whole_at = &mut self.whole_at[(cell.y * grid.x as i32 + cell.x) as usize];
             *whole_at = whole_at.max(now + REFORMING_SECONDS * f64::from(share));

@@ -74,6 +74,15 @@ fn letters_give_way_where_they_are_stirred_and_form_again_exactly() {
 }
 
 #[test]
+fn a_ribbon_of_a_frame_is_stirred_too() {
+    // The letters stand where the finger comes to rest.
+    let mut stroked = Stroked::new("size=4096x16 position=0.496,0.5", 30.0);
+    let before = stroked.until(0.0);
+    assert!(stroked.until(1.0).difference(&before) > 0.0);
+    assert_eq!(stroked.until(5.0).difference(&before), 0.0);
+}
+
+#[test]
 fn grains_move_alike_at_30_and_144_frames_a_second() {
     let [mut slow, mut fast] = [30.0, 144.0].map(|fps| Stroked::new("", fps));
     for seconds in [0.5, 1.0] {

@@ -149,3 +149,12 @@ impl Window<'_> {
         assert!(status.success(), "{status}: {}", self.notes());
     }
 }
+
+impl Drop for Window<'_> {
+    /// A test that fails because the window has gone needs its last words.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("the program wrote: {}", self.notes());
+        }
+    }
+}
