@@ -39,10 +39,7 @@ impl Export {
         let rate = self.destination.rate_for(programme.show.fps());
         programme.show.stage.fps = Some(rate);
         let frames = self.frames(&programme, rate)?;
-        let first_file = self.destination.file_of(frames.start);
-        if self.destination.holds_pictures() {
-            files::ensure_spared(programme.show.inputs(), Some(&first_file))?;
-        }
+
         let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
         let mut encoder = Encoder::start(Job {
             destination: self.destination.clone(),
@@ -61,6 +58,11 @@ impl Export {
         let mut in_flight = VecDeque::new();
         let mut spare = None;
         for frame in frames.clone() {
+            // Each frame of a sequence has a name of its own, which may be a photo's or the logo's.
+            if self.destination.holds_pictures() {
+                files::ensure_spared(engine.programme().show.inputs(), Some(&self.destination.file_of(frame)))?;
+            }
+
             let buffer = spare.take().map_or_else(|| canvas.readback(engine.gpu()), Ok)?;
             in_flight.push_back((engine.draw(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
             let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
@@ -85,7 +87,7 @@ impl Export {
         encoder.finish()?;
 
         let beyond = self.destination.file_of(frames.end);
-        if self.range.is_none() && beyond != first_file && beyond.exists() {
+        if self.range.is_none() && beyond != self.destination.file_of(frames.start) && beyond.exists() {
             log::warn!("{} and any later frames are left from a longer render: remove them", beyond.display());
         }
         Ok(())

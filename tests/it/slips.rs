@@ -13,6 +13,7 @@ fn furnished() -> Sandbox {
     sandbox.write("phone.json", include_str!("../../src/measure/tests/format-1/device.json"));
     sandbox.write("x.ember", include_bytes!("../fixtures/version-1.ember"));
     sandbox.emberfield(&format!("title A {SMALL} --out photos/a.png")).succeeds();
+    fs::copy(sandbox.path("photos/a.png"), sandbox.path("photos/2.png")).unwrap();
     sandbox
 }
 
@@ -32,6 +33,8 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
         ("gallery --replay visit.jsonl --trace visit.jsonl --out x.png", "visit.jsonl", 1),
         ("title --image photos/a.png --out photos/../photos/a.png", "photos/a.png", 1),
         ("gallery photos --out photos/a.png", "photos/a.png", 1),
+        ("gallery photos --size 64x36 --duration 0.2 --out photos/%d.png", "photos/2.png", 1),
+        ("title --image photos/2.png --size 64x36 --range 1..4 --out photos/%d.png", "photos/2.png", 1),
     ] {
         let before = fs::read(sandbox.path(kept)).unwrap();
         sandbox.emberfield(arguments).fails(status, &[kept]);
