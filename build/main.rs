@@ -13,6 +13,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if env::var_os("CARGO_FEATURE_WINDOW").is_some() && env::var("CARGO_CFG_TARGET_OS")? != "android" {
         println!("cargo::rustc-cfg=windowed");
     }
+    // Tests that read the public samples count as ignored without them.
+    println!("cargo::rerun-if-env-changed=EMBERFIELD_SAMPLES");
+    if env::var_os("EMBERFIELD_SAMPLES").is_some() {
+        println!("cargo::rustc-cfg=has_samples");
+    }
     let shaders = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("shaders");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("layout.rs"), layout::translate(&fs::read_to_string(shaders.join("lib/layout.glsl"))?)?)?;

@@ -67,11 +67,11 @@ need_runtime() {
     ffmpeg fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
 }
 
-# The validation layer, two displays and their controls, an OSC client, and a font that is not built in.
+# The validation layer, two displays and their controls, an OSC client, fonts that are not built in, and encoders.
 need_test_tools() {
   need_runtime
   need_packages vulkan-validationlayers xvfb openbox xdotool wmctrl x11-xserver-utils weston imagemagick liblo-tools \
-    fonts-inter
+    fonts-inter fonts-dejavu-core fonts-dejavu-extra libheif-examples libavif-bin
   need_rust
 }
 

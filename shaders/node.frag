@@ -35,6 +35,10 @@ float dissolving_shape(vec2 centred, float radial) {
     return mix(1.0, speck, erosion) * falloff;
 }
 
+vec3 srgb_encoded(vec3 light) {
+    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+
 void main() {
     vec2 offset = gl_FragCoord.xy - node.centre;
     vec2 uv = 0.5 + 0.5 * offset / node.half_size * node.crop;
@@ -43,6 +47,7 @@ void main() {
 #else
     vec4 photo = texture(photos, uv, -0.6);
 #endif
+    photo.rgb = srgb_encoded(photo.rgb);
     vec2 past_corner = abs(offset) - node.half_size + node.corner_radius;
     float outside = length(max(past_corner, 0.0)) + min(max(past_corner.x, past_corner.y), 0.0) - node.corner_radius;
     float radial = 1.0 + outside / min(node.half_size.x, node.half_size.y);

@@ -14,7 +14,7 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files;
+use crate::files::{self, Draft, Inputs};
 
 /// As in PNG, these bytes do not survive a transfer that takes the file for text.
 const MAGIC: [u8; 8] = *b"\x89EMBER\r\n";
@@ -48,7 +48,7 @@ impl Writer {
 }
 
 /// The file appears under its name only when it is whole.
-pub fn write(path: &Path, contents: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+pub fn write(path: &Path, inputs: &Inputs, contents: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
     let write = || {
         let mut writer = Writer(ZlibEncoder::new(Vec::new(), Compression::default()));
         contents(&mut writer)?;
@@ -60,9 +60,9 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut Writer) -> Result<()>) -> R
         let [version, stream_bytes, stream_crc32] =
             [VERSION, stream.len() as u32, crc32fast::hash(&stream)].map(u32::to_le);
         let header = Header { magic: MAGIC, version, stream_bytes, stream_crc32 };
-        files::write_whole(path, [bytemuck::bytes_of(&header), &stream].concat())
+        Draft::new(path, inputs)?.write([bytemuck::bytes_of(&header), &stream].concat())
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| files::cannot_write(path))
 }
 
 pub struct Reader(BufReader<ZlibDecoder<Cursor<Vec<u8>>>>);

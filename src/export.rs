@@ -6,11 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
-use glam::UVec2;
 
 use crate::encode::{Alpha, Destination, Encoder, Job};
 use crate::engine::{Canvas, Engine, Journal, Programme, Purpose, Target};
-use crate::files;
+use crate::files::Inputs;
 use crate::gpu::{FRAMES_IN_FLIGHT, validation_verdict};
 use crate::math::{FrameRange, FrameRate};
 use crate::show::WrongCall;
@@ -33,7 +32,7 @@ impl Export {
     pub fn run(
         self,
         mut programme: Programme,
-        journal: impl FnOnce() -> Result<Journal>,
+        journal: impl FnOnce(&Inputs) -> Result<Journal>,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
         let rate = self.destination.rate_for(programme.show.fps());
@@ -41,7 +40,11 @@ impl Export {
         let frames = self.frames(&programme, rate)?;
 
         let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
+        let inputs = Arc::new(Inputs::from_iter(programme.inputs()));
+        let journal = journal(&inputs)?;
         let mut encoder = Encoder::start(Job {
+            inputs,
+            is_private: false,
             destination: self.destination.clone(),
             size: programme.show.size(),
             rate,
@@ -51,18 +54,13 @@ impl Export {
             cancel: self.cancel.clone(),
         })?;
         let mut engine = Engine::headless(programme, Purpose::Export)?;
-        engine.journal = journal()?;
+        engine.journal = journal;
         let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
         let mut done = 0;
         engine.seek(time_of(frames.start), rate.time_of(1))?;
         let mut in_flight = VecDeque::new();
         let mut spare = None;
         for frame in frames.clone() {
-            // Each frame of a sequence has a name of its own, which may be a photo's or the logo's.
-            if self.destination.holds_pictures() {
-                files::ensure_spared(engine.programme().show.inputs(), Some(&self.destination.file_of(frame)))?;
-            }
-
             let buffer = spare.take().map_or_else(|| canvas.readback(engine.gpu()), Ok)?;
             in_flight.push_back((engine.draw(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
             let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
@@ -72,7 +70,8 @@ impl Export {
                 engine.wait(ticket)?;
                 encoder.push(buffer.bytes())?;
                 if self.destination.is_still()
-                    && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
+                    // Ink in the background's own colour has been reported, and another time would not help.
+&& !engine.programme().contrast_reports().any(|report| report.is_invisible) && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
                 {
                     let length =
                         engine.programme().length().map_or_else(String::new, |length| format!(" under {length}"));
@@ -85,6 +84,7 @@ impl Export {
         }
         validation_verdict()?;
         encoder.finish()?;
+        engine.journal.publish()?;
 
         let beyond = self.destination.file_of(frames.end);
         if self.range.is_none() && beyond != self.destination.file_of(frames.start) && beyond.exists() {
@@ -112,11 +112,10 @@ impl Export {
     }
 }
 
-/// Writes one frame of premultiplied pixels as a PNG.
-pub fn save_still(destination: Destination, size: UVec2, transparent: bool, pixels: &[u8]) -> Result<()> {
-    ensure!(destination.is_still(), "one frame is saved as a .png file, not as {destination}");
-    let (rate, alpha, cancel) = (FrameRate::from(1), Alpha::Straight, Arc::default());
-    let mut encoder = Encoder::start(Job { destination, size, rate, frames: 0..1, transparent, alpha, cancel })?;
+/// Writes the one frame of a [`Job::still`], from premultiplied pixels.
+pub fn save_still(job: Job, pixels: &[u8]) -> Result<()> {
+    ensure!(job.destination.is_still(), "one frame is saved as a .png file, not as {}", job.destination);
+    let mut encoder = Encoder::start(job)?;
     encoder.push(pixels)?;
     encoder.finish()
 }

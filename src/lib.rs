@@ -33,11 +33,13 @@ mod encode;
 mod gpu;
 mod input;
 mod look;
+
 mod picture;
 
 mod text;
 
 mod album;
+
 mod show;
 
 mod gallery;

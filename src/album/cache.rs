@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::SystemTime;
@@ -14,6 +14,7 @@ use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 use parking_lot::Mutex;
 
 use super::hash;
+use crate::files::{Draft, remove_abandoned_drafts};
 use crate::picture::Picture;
 
 pub const LIMIT_BYTES: u64 = 512 << 20;
@@ -116,15 +117,12 @@ impl Cache {
         };
         *used_bytes = Some(others + needed);
 
-        // With the same suffix, what a killed process leaves behind is evicted in its turn.
-        let mut file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(&self.folder)?;
-        file.write_all(&entry)?;
-        file.persist(self.path(key))?;
-        Ok(())
+        Draft::disposable(&self.path(key))?.private().write(entry)
     }
 
     /// Removes the least recently used entries, with room to spare so that this is rare. Returns the bytes left.
     fn make_room(&self, needed_bytes: u64) -> Result<u64> {
+        remove_abandoned_drafts(&self.folder);
         let mut entries: Vec<_> = self
             .entries()?
             .filter_map(|entry| entry.metadata().ok().map(|about| (about.modified().ok(), about.len(), entry.path())))

@@ -1,18 +1,17 @@
 //! Reads `captions.csv` as spreadsheets save it.
 
-use std::collections::HashMap;
-
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
+use super::captioner::folder_of;
 use super::rows::Rows;
-use super::{Caption, Entry, Names};
+use super::{Caption, Names};
 use crate::files;
 
 pub const FILE_NAME: &str = "captions.csv";
-const MAX_FILE_MIB: u64 = 32;
+pub const MAX_FILE_MIB: u64 = 32;
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// How far down the header may stand, below titles and notes.
 const HEADER_ROWS: usize = 50;
@@ -24,37 +23,28 @@ const END_MARK: &str = "\0";
 pub struct Captions {
     pub by_photo: HashMap<usize, Caption>,
     pub problems: Vec<String>,
+    /// What is worth knowing, but no fault.
+    pub notes: Vec<String>,
 }
 
 impl Captions {
-    pub fn add_file(&mut self, name: &str, path: &Path, names: &Names) {
-        match files::read(path, MAX_FILE_MIB) {
-            Ok(bytes) => self.add(name, &bytes, names),
-            Err(error) => self.problems.push(format!("cannot read {name}: {error}")),
-        }
-    }
-
-    /// `name` is the table's own path inside the album: its rows name photos from its folder.
-    pub fn add(&mut self, name: &str, bytes: &[u8], names: &Names) {
-        if let Err(error) = self.add_rows(name, bytes, names) {
-            self.problems.push(format!("cannot read {name}: {error}"));
-        }
-    }
-
-    /// Hands each caption to its photo, among those that it was named from. Returns the problems.
-    pub fn attach_to(self, photos: &mut [Entry]) -> Vec<String> {
-        self.by_photo.into_iter().for_each(|(index, caption)| photos[index].caption = Some(caption));
-        self.problems
-    }
-
-    fn add_rows(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
+    /// `name` is the table's own path inside the album: its rows name photos from its folder. Fails, having added
+    /// nothing, if the table as a whole cannot be read.
+    pub fn add(&mut self, name: &str, bytes: &[u8], names: &Names) -> Result<()> {
         let text = files::text_of(bytes).context("its letters would come out wrong; save it as \"CSV UTF-8\"")?;
         let text = format!("{text}\n{END_MARK}");
         let (columns, mut rows) =
             find_header(&text).context("it has no header; put the row file,title,caption,credit above the captions")?;
-        let folder = name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let mut first_rows = HashMap::new();
-        self.problems.extend(columns.misspelt().map(|problem| format!("{name}: {problem}")));
+        let folder = folder_of(name);
+        let (mut first_rows, captioned_deeper) =
+            (HashMap::new(), HashSet::<usize>::from_iter(self.by_photo.keys().copied()));
+        for (label, meant) in columns.unread() {
+            let unread = format!("{name}: the column \"{label}\" is not read");
+            match meant {
+                Some(meant) => self.problems.push(format!("{unread}; did you mean {meant}?")),
+                None => self.notes.push(format!("{unread}; only file, title, caption and credit are")),
+            }
+        }
         let is_photo = |cell: &str| cell.contains('.') && names.find(&format!("{folder}{}", cell.trim())).is_ok();
         while let Some((line, row)) = rows.next() {
             if swallows_rows(&row, is_photo) {
@@ -65,10 +55,19 @@ impl Captions {
             }
             let added = columns.read(&row).and_then(|read| {
                 let Some((file, caption)) = read else { return Ok(()) };
-                let photo = names.find(&format!("{folder}{file}"))?;
-                let (first_line, first) = first_rows.entry(photo).or_insert_with(|| (line, caption.clone()));
-                ensure!(*first == caption, "line {first_line} already captions \"{file}\"; keep one of the two");
-                self.by_photo.entry(photo).or_insert(caption);
+                let photo = match names.find(&format!("{folder}{file}")) {
+                    // A blank row for a photo that has gone loses nothing.
+                    Err(_) if caption.is_empty() => return Ok(()),
+                    found => found?,
+                };
+                if !caption.is_empty() {
+                    let (first_line, first) = first_rows.entry(photo).or_insert_with(|| (line, caption.clone()));
+                    ensure!(*first == caption, "line {first_line} already captions \"{file}\"; keep one of the two");
+                }
+                // Words beat a blank row of the same table, and a deeper table beats both.
+                if !captioned_deeper.contains(&photo) && self.by_photo.get(&photo).is_none_or(Caption::is_empty) {
+                    self.by_photo.insert(photo, caption);
+                }
                 Ok(())
             });
             if let Err(error) = added {
@@ -114,19 +113,21 @@ impl Columns {
         words.iter().any(Option::is_some).then_some(Self { header, file, words })
     }
 
-    /// Columns that are passed over, though they are one slip away from one that is missing.
-    fn misspelt(&self) -> impl Iterator<Item = String> {
-        let missing = ["title", "caption", "credit"].into_iter().zip(self.words).filter(|(_, column)| column.is_none());
-        missing.filter_map(|(meant, _)| {
-            let typed = self
-                .header
-                .iter()
-                .find(|label| strsim::damerau_levenshtein(&label.to_lowercase(), meant) <= 1 + meant.len() / 7)?;
-            Some(format!("the column \"{typed}\" is not read; did you mean {meant}?"))
+    /// The labels of the columns that are passed over, each with the missing column that it is one slip away from.
+    fn unread(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let is_read = |column| column == self.file || self.words.contains(&Some(column));
+        let unread =
+            self.header.iter().enumerate().filter(move |&(column, label)| !is_read(column) && !label.is_empty());
+        unread.map(|(_, label)| {
+            let missing =
+                ["title", "caption", "credit"].into_iter().zip(self.words).filter(|(_, column)| column.is_none());
+            let is_near =
+                |meant: &&str| strsim::damerau_levenshtein(&label.to_lowercase(), meant) <= 1 + meant.len() / 7;
+            (label, missing.map(|(meant, _)| meant).find(is_near))
         })
     }
 
-    /// A row's file name and caption; none if it has no words.
+    /// A row's file name and caption; none if it has neither.
     fn read<'a>(&self, row: &'a StringRecord) -> Result<Option<(&'a str, Caption)>> {
         if row.iter().eq([END_MARK]) || *row == self.header {
             return Ok(None);
@@ -138,7 +139,7 @@ impl Columns {
         let cell = |column: usize| row.get(column).unwrap_or_default();
         let [title, text, credit] = self.words.map(|column| column.map(cell).unwrap_or_default().to_owned());
         let (file, caption) = (cell(self.file), Caption { title, text, credit });
-        if caption == Caption::default() {
+        if caption.is_empty() && file.is_empty() {
             return Ok(None);
         }
         ensure!(!file.is_empty(), "the row names no photo; fill in its file");

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Library, Survey};
+use super::Library;
 use crate::files::Stamps;
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
@@ -36,7 +36,7 @@ impl Follower {
         self.looks_to_listing = self.looks_to_listing.saturating_sub(1);
         if has_changed || self.looks_to_listing == 0 {
             self.looks_to_listing = if has_changed { LOOKS_TO_CONFIRM } else { LOOKS_BETWEEN_LISTINGS };
-            let mut survey = Survey::of(&self.folder);
+            let mut survey = library.survey(&self.folder);
             self.stamps = survey.as_mut().ok().map(|survey| std::mem::take(&mut survey.stamps));
             library.adopt(&self.folder, survey);
         }

@@ -10,22 +10,24 @@ use parking_lot::Mutex;
 
 use super::cache::{self, Cache};
 use super::follower::Follower;
-use super::{Album, Entry, Skipped, Survey};
+use super::{Album, CaptionSource, Captioner, Entry, Skipped, Survey};
 use crate::files::Stamp;
 use crate::picture::FORMATS;
 
-/// What to do about a folder that is not there.
-#[derive(Clone, Copy, PartialEq)]
-pub enum MissingFolder {
-    Refuse,
-    /// Starts with no photos. A drive may be mounted later.
-    Await,
+/// How a show that is playing bears a folder's faults. By default they are errors.
+#[derive(Clone, Default)]
+pub struct Recovery {
+    /// Whether a missing folder counts as empty. A drive may be mounted later.
+    pub awaits_folder: bool,
+    /// Where the last good caption tables are kept for the next start.
+    pub state_folder: Option<PathBuf>,
 }
 
 pub struct Library {
     /// None for the built-in photos.
     folder: Option<PathBuf>,
     pub(super) cache: Option<Cache>,
+    captioner: Mutex<Captioner>,
     state: Mutex<State>,
     following: Once,
 }
@@ -36,6 +38,8 @@ struct State {
     album: Album,
     skipped: Vec<Skipped>,
     faults: BTreeMap<usize, Fault>,
+    tables: Vec<PathBuf>,
+    table_error: Option<String>,
     /// What the log was last told about the folder.
     remarks: Vec<(log::Level, String)>,
 }
@@ -49,21 +53,38 @@ struct Fault {
 
 impl Library {
     /// The built-in photos.
-    pub fn demo() -> Arc<Self> {
-        let state = Mutex::new(State { album: Album::demo(), ..State::default() });
-        Arc::new(Self { folder: None, cache: None, state, following: Once::new() })
+    pub fn demo(captions: CaptionSource) -> Arc<Self> {
+        let state = Mutex::new(State { album: Album::demo(captions), ..State::default() });
+        Arc::new(Self { folder: None, cache: None, captioner: Mutex::default(), state, following: Once::new() })
     }
 
     /// Lists a folder and its subfolders and reads their captions; no photo is decoded.
     /// Thumbnails are kept between runs in a private subfolder of `cache_folder`.
-    pub fn open(folder: &Path, missing: MissingFolder, cache_folder: Option<&Path>) -> Result<Arc<Self>> {
-        Self::with_cache(folder, missing, cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES)))
+    pub fn open(
+        folder: &Path,
+        captions: CaptionSource,
+        recovery: &Recovery,
+        cache_folder: Option<&Path>,
+    ) -> Result<Arc<Self>> {
+        Self::with_cache(
+            folder,
+            captions,
+            recovery,
+            cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES)),
+        )
     }
 
-    pub(super) fn with_cache(folder: &Path, missing: MissingFolder, cache: Option<Cache>) -> Result<Arc<Self>> {
-        let library = Self { folder: Some(folder.to_owned()), cache, state: Mutex::default(), following: Once::new() };
-        match Survey::of(folder) {
-            Err(error) if missing == MissingFolder::Refuse || !error.is::<io::Error>() => return Err(error),
+    pub(super) fn with_cache(
+        folder: &Path,
+        captions: CaptionSource,
+        recovery: &Recovery,
+        cache: Option<Cache>,
+    ) -> Result<Arc<Self>> {
+        let captioner = Mutex::new(Captioner::new(captions, recovery.state_folder.clone()));
+        let library =
+            Self { folder: Some(folder.to_owned()), cache, captioner, state: Mutex::default(), following: Once::new() };
+        match library.survey(folder) {
+            Err(error) if !recovery.awaits_folder || !error.is::<io::Error>() => return Err(error),
             survey => library.adopt(folder, survey),
         }
         Ok(Arc::new(library))
@@ -105,13 +126,33 @@ impl Library {
         broken.chain(skipped.iter().cloned()).collect()
     }
 
+    /// Why a caption table is not shown as it was last saved.
+    pub fn table_error(&self) -> Option<String> {
+        self.state.lock().table_error.clone()
+    }
+
+    /// The photos, their sidecars and the caption tables.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let State { album, tables, .. } = &*self.state.lock();
+        let of_photos = album
+            .photos
+            .iter()
+            .flat_map(|photo| photo.path().into_iter().chain(photo.sidecars.iter().map(PathBuf::as_path)));
+        of_photos.map(Path::to_owned).chain(tables.iter().cloned()).collect()
+    }
+
+    pub(super) fn survey(&self, folder: &Path) -> Result<Survey> {
+        Survey::of(folder, &mut self.captioner.lock())
+    }
+
     /// A folder that cannot be listed counts as empty.
     pub(super) fn adopt(&self, folder: &Path, survey: Result<Survey>) {
         let remarks = match &survey {
             Ok(survey) => remarks(folder, survey),
             Err(error) => vec![(log::Level::Warn, format!("{error:#}; its photos will show once it can be read"))],
         };
-        let Survey { photos, skipped, .. } = survey.unwrap_or_default();
+        let Survey { photos, skipped, tables, table_errors, .. } = survey.unwrap_or_default();
+        let table_error = table_errors.into_iter().next();
         let album = self.album().succeeded_by(photos);
         if let Some(cache) = &self.cache {
             cache.keep_only(album.photos.iter().map(|entry| entry.name.as_str()));
@@ -122,7 +163,7 @@ impl Library {
         }
         let mut faults = std::mem::take(&mut state.faults);
         faults.retain(|&photo, _| album.entry(photo).is_some());
-        *state = State { edition: state.edition + 1, album, skipped, faults, remarks };
+        *state = State { edition: state.edition + 1, album, skipped, faults, tables, table_error, remarks };
     }
 
     /// Whether this version of a photo's file has failed before, and would again.
@@ -150,11 +191,15 @@ impl Library {
 }
 
 /// The first fault of each kind, and where to find the rest.
-fn remarks(folder: &Path, Survey { photos, skipped, problems, .. }: &Survey) -> Vec<(log::Level, String)> {
+fn remarks(
+    folder: &Path,
+    Survey { photos, skipped, problems, table_errors, .. }: &Survey,
+) -> Vec<(log::Level, String)> {
     use log::Level::{Info, Warn};
     let (folder, untold) = (folder.display(), skipped.len().saturating_sub(1) + problems.len().saturating_sub(1));
     let remarks = [
         skipped.first().map(|Skipped { file, reason }| (Info, format!("skipping {file}: {reason}"))),
+        table_errors.first().map(|error| (Warn, error.clone())),
         problems.first().map(|problem| (Warn, problem.clone())),
         (untold > 0).then(|| (Info, format!("`emberfield check {folder}` lists {untold} more"))),
         photos

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::sidecars::Sidecars;
 use super::{Entry, Skipped, Source, captions};
 use crate::files::Stamps;
 use crate::picture::{self, FORMATS};
@@ -17,31 +18,46 @@ const MAX_FILES: usize = 500_000;
 pub struct Listing {
     pub photos: Vec<Entry>,
     pub caption_files: Vec<(String, PathBuf)>,
+    /// Files that were seemingly meant as `captions.csv`.
+    pub misnamed_caption_files: Vec<String>,
     pub skipped: Vec<Skipped>,
     pub stamps: Stamps,
 }
 
 impl Listing {
     pub fn of(folder: &Path) -> Result<Self> {
+        Self::of_at_most(folder, MAX_FILES)
+    }
+
+    pub(super) fn of_at_most(folder: &Path, max_files: usize) -> Result<Self> {
         let cannot_open = || format!("cannot open the photo folder {}", folder.display());
         let root = folder.canonicalize().with_context(cannot_open)?;
         ensure!(root.is_dir(), "{} is a file; name the folder that holds the photos", folder.display());
-        let mut walk = Walk { listing: Self::default(), trees: vec![root.clone()], folders: Vec::new() };
+        let mut walk = Walk {
+            listing: Self::default(),
+            trees: vec![root.clone()],
+            folders: Vec::new(),
+            sidecars: Sidecars::default(),
+            files_left: max_files + 1,
+        };
         // The name may be a link, which can be pointed elsewhere.
         walk.listing.stamps.add(folder);
         walk.read_folder("", &root).with_context(cannot_open)?;
-        while let Some((name, path)) = walk.folders.pop() {
+        while walk.files_left > 0
+            && let Some((name, path)) = walk.folders.pop()
+        {
             walk.listing.stamps.add(&path);
             if let Err(error) = walk.read_folder(&format!("{name}/"), &path) {
                 walk.skip(name, format!("the folder cannot be read: {error}"));
             }
-            ensure!(
-                walk.listing.photos.len() + walk.listing.skipped.len() <= MAX_FILES,
-                "{} holds more than {MAX_FILES} files; name one of its subfolders",
-                folder.display()
-            );
         }
+        ensure!(
+            walk.files_left > 0,
+            "{} holds more than {max_files} files; name one of its subfolders, or move some out",
+            folder.display()
+        );
         let mut listing = walk.listing;
+        listing.photos.iter_mut().for_each(|photo| photo.sidecars = walk.sidecars.of(&photo.name));
         listing.photos.sort_by(|a, b| a.name.cmp(&b.name));
         listing.skipped.sort();
         // The deepest first: a subfolder's own captions come before those of the folders around it.
@@ -56,19 +72,33 @@ struct Walk {
     trees: Vec<PathBuf>,
     /// Still to be read.
     folders: Vec<(String, PathBuf)>,
+    sidecars: Sidecars,
+    /// Reaches 0 with the first file past the limit.
+    files_left: usize,
 }
 
 impl Walk {
     fn read_folder(&mut self, prefix: &str, folder: &Path) -> io::Result<()> {
-        let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            if is_litter(&name) {
+                continue;
+            }
+            self.files_left -= usize::from(!is_sidecar(&name) && !entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            if self.files_left == 0 {
+                return Ok(());
+            }
+            entries.push(entry);
+        }
         // Which of two links to one folder is followed must not depend on the file system.
         entries.sort_by_cached_key(DirEntry::file_name);
         for entry in entries {
             let file_name = entry.file_name().to_string_lossy().into_owned();
             let (name, lower_case) = (format!("{prefix}{file_name}"), file_name.to_lowercase());
-            if !is_litter(&lower_case)
-                && let Err(error) = self.add(&entry, &name, &lower_case)
-            {
+            if let Err(error) = self.add(&entry, &name, &lower_case) {
+                self.listing.misnamed_caption_files.extend((lower_case == captions::FILE_NAME).then(|| name.clone()));
                 self.skip(name, format!("it cannot be opened: {error}"));
             }
         }
@@ -88,8 +118,15 @@ impl Walk {
         } else if kind.is_file() && lower_case == captions::FILE_NAME {
             self.listing.stamps.add(&path);
             self.listing.caption_files.push((name.into(), path));
+        } else if kind.is_file() && is_sidecar(lower_case) {
+            self.sidecars.insert(name, path);
         } else if kind.is_file() {
             match reason_to_skip(lower_case, &path) {
+                Some(_) if lower_case.starts_with("caption") => {
+                    self.listing.misnamed_caption_files.push(name.into());
+                    let cure = "save it under that name as CSV UTF-8";
+                    self.skip(name.into(), format!("captions are read only from {}; {cure}", captions::FILE_NAME));
+                }
                 Some(reason) => self.skip(name.into(), reason),
                 None => self.listing.photos.push(Entry::new(name, Source::File(path))),
             }
@@ -122,7 +159,11 @@ fn is_litter(lower_case: &str) -> bool {
     lower_case.starts_with('.')
         || lower_case.starts_with("~$")
         || NAMES.split('|').any(|name| name == lower_case)
-        || matches!(extension(lower_case), "xmp" | "aae" | "thm" | "pp3" | "dop" | "lrdata")
+        || matches!(extension(lower_case), "aae" | "thm" | "pp3" | "dop" | "lrdata")
+}
+
+fn is_sidecar(lower_case: &str) -> bool {
+    matches!(extension(lower_case), "xmp" | "json") && lower_case != "captions.json"
 }
 
 fn reason_to_skip(lower_case: &str, path: &Path) -> Option<String> {
@@ -134,9 +175,7 @@ fn reason_to_skip(lower_case: &str, path: &Path) -> Option<String> {
         "mov" | "mp4" | "m4v" | "avi" | "mkv" | "mts" | "webm" => "it is a video, and only photos are shown".into(),
         "part" | "partial" | "crdownload" | "tmp" => "it is an unfinished copy; let it finish, or delete it".into(),
         _ if picture::is_photo(path) => return None,
-        _ if lower_case.starts_with("caption") => {
-            format!("captions are read only from {}; save it under that name as CSV UTF-8", captions::FILE_NAME)
-        }
+
         _ => format!("it is not a {FORMATS} picture"),
     })
 }

@@ -1,6 +1,7 @@
 //! A folder of photos: listing it, captioning it, following it, loading from it in the background, and checking it.
 
 mod cache;
+mod captioner;
 mod captions;
 mod check;
 mod follower;
@@ -10,6 +11,7 @@ mod loader;
 mod names;
 mod quarantine;
 mod rows;
+mod sidecars;
 #[cfg(test)]
 pub mod tests;
 
@@ -22,9 +24,11 @@ use anyhow::Result;
 use crate::files::Stamps;
 pub use crate::picture::Caption;
 use crate::picture::Encoded;
+pub use captioner::CaptionSource;
+use captioner::Captioner;
 use captions::Captions;
 pub use check::{Report, Skipped, check};
-pub use library::{Library, MissingFolder};
+pub use library::{Library, Recovery};
 use listing::Listing;
 pub use loader::{Loaded, Loader, Want};
 use names::Names;
@@ -46,8 +50,9 @@ struct Entry {
     /// The path inside the album, with `/`.
     name: String,
     source: Source,
-    /// Its row in `captions.csv`.
+    /// None where its own text is shown.
     caption: Option<Caption>,
+    sidecars: Vec<PathBuf>,
 }
 
 enum Source {
@@ -61,26 +66,27 @@ struct Survey {
     photos: Vec<Entry>,
     skipped: Vec<Skipped>,
     problems: Vec<String>,
+    notes: Vec<String>,
+    /// The caption files, and why any of them cannot be read.
+    tables: Vec<PathBuf>,
+    table_errors: Vec<String>,
     /// Its subfolders and caption files, as they were before they were read.
     stamps: Stamps,
 }
 
 impl Survey {
-    fn of(folder: &Path) -> Result<Self> {
-        let Listing { mut photos, caption_files, skipped, stamps } = Listing::of(folder)?;
-        let mut captions = Captions::default();
-        if !caption_files.is_empty() {
-            let names = Names::new(&photos);
-            caption_files.iter().for_each(|(name, path)| captions.add_file(name, path, &names));
-        }
-        let problems = captions.attach_to(&mut photos);
-        Ok(Self { photos, skipped, problems, stamps })
+    fn of(folder: &Path, captioner: &mut Captioner) -> Result<Self> {
+        let Listing { photos, caption_files, misnamed_caption_files, skipped, stamps } = Listing::of(folder)?;
+        let tables = caption_files.iter().map(|(_, path)| path.clone()).collect();
+        let mut survey = Self { photos, skipped, tables, stamps, ..Self::default() };
+        captioner.caption(&mut survey, &caption_files, &misnamed_caption_files);
+        Ok(survey)
     }
 }
 
 impl Album {
     /// The built-in photos.
-    fn demo() -> Self {
+    fn demo(source: CaptionSource) -> Self {
         macro_rules! built_in {
             ($($name:literal),*) => {
                 vec![$(Entry::new($name, Source::BuiltIn(include_bytes!(concat!("../../assets/photos/", $name))))),*]
@@ -88,8 +94,13 @@ impl Album {
         }
         let mut photos = built_in!("cat.jpg", "coffee.jpg", "dandelion.jpg", "deep-field.jpg", "rocket.jpg");
         let mut captions = Captions::default();
-        captions.add(captions::FILE_NAME, include_bytes!("../../assets/photos/captions.csv"), &Names::new(&photos));
-        captions.attach_to(&mut photos);
+        if source != CaptionSource::None {
+            let table = include_bytes!("../../assets/photos/captions.csv");
+            captions.add(captions::FILE_NAME, table, &Names::new(&photos)).expect("a test reads the built-in table");
+        }
+        for (index, photo) in photos.iter_mut().enumerate() {
+            photo.caption = Some(captions.by_photo.remove(&index).unwrap_or_default());
+        }
         Self::default().succeeded_by(photos)
     }
 
@@ -131,7 +142,7 @@ impl Album {
 
 impl Entry {
     fn new(name: &str, source: Source) -> Self {
-        Self { number: 0, name: name.into(), source, caption: None }
+        Self { number: 0, name: name.into(), source, caption: None, sidecars: Vec::new() }
     }
 
     fn path(&self) -> Option<&Path> {
@@ -148,9 +159,14 @@ impl Entry {
         }
     }
 
-    /// Its row in `captions.csv`, or else its own description.
-    fn caption_or(&self, own: Caption) -> Caption {
-        self.caption.clone().unwrap_or(own)
+    /// What its sidecars say, and then what is inside it.
+    fn own_text(&self, inside: Caption) -> Caption {
+        self.sidecars.iter().rfold(inside, |later, sidecar| sidecars::read(sidecar).or(later))
+    }
+
+    /// The caption to show, given the text inside its file.
+    fn caption_or(&self, inside: Caption) -> Caption {
+        self.caption.clone().unwrap_or_else(|| self.own_text(inside))
     }
 }
 

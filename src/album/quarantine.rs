@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use parking_lot::{Mutex, RwLock};
 
 use super::hash;
@@ -27,10 +27,8 @@ pub static QUARANTINE: OnceLock<Quarantine> = OnceLock::new();
 
 /// For a process that is restarted when it dies: keeps markers in a subfolder of `state_folder` from now on, and
 /// makes [`decoder_verdict`] fail once a decode has hung.
-pub fn quarantine_in(state_folder: &Path) -> Result<()> {
-    let quarantine = Quarantine::open(&state_folder.join("decoding"), LONGEST_DECODE)?;
-    QUARANTINE.get_or_init(|| quarantine);
-    Ok(())
+pub fn quarantine_in(state_folder: &Path) {
+    QUARANTINE.get_or_init(|| Quarantine::open(&state_folder.join("decoding"), LONGEST_DECODE));
 }
 
 /// Fails once a decode has hung, in a process that has a quarantine.
@@ -53,13 +51,23 @@ pub struct Quarantine {
 pub type Watched<'a, T> = &'a dyn Fn(&mut dyn FnMut() -> T) -> T;
 
 impl Quarantine {
-    pub fn open(folder: &Path, longest_decode: Duration) -> Result<Self> {
+    /// A folder that takes no markers costs only the protection.
+    pub fn open(folder: &Path, longest_decode: Duration) -> Self {
         let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
-        let entries = entries.with_context(|| format!("cannot write to the state folder {}", folder.display()))?;
-        let markers = entries.flatten().filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
+        let entries = entries.inspect_err(|error| {
+            log::warn!(
+                "cannot use {}, so a photo that crashes the show will not be set aside: {error}",
+                folder.display()
+            )
+        });
+        let markers = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
         let strikes = markers.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?.modified().ok()?)));
         let (folder, strikes) = (folder.to_owned(), Mutex::new(strikes.collect()));
-        Ok(Self { folder, longest_decode, strikes, running: Mutex::default(), company: RwLock::new(()) })
+        Self { folder, longest_decode, strikes, running: Mutex::default(), company: RwLock::new(()) }
     }
 
     /// Runs `load` unless the photo is set aside. A slow drive is no fault of the file, so `load` reads it unwatched.

@@ -1,14 +1,16 @@
 //! Frames in memory.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use super::Scene;
 use super::error::{Error, attempt};
-use crate::encode::Destination;
+use crate::encode::{Destination, Job};
 use crate::engine::{Canvas, Engine, Purpose, Target};
 use crate::export::save_still;
+use crate::files::Inputs;
 use crate::math::checked_seconds;
 
 /// Draws a scene off screen, with the same pixels as an export. It stays on the thread that made it.
@@ -16,6 +18,7 @@ pub struct Renderer {
     engine: Engine,
     canvas: Canvas,
     last_drawn: Option<f64>,
+    inputs: Arc<Inputs>,
 }
 
 impl Renderer {
@@ -23,7 +26,8 @@ impl Renderer {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         attempt(|| {
             let engine = Engine::headless(scene.load()?, Purpose::Export)?;
-            Ok(Self { canvas: Canvas::new(engine.gpu(), engine.frame_size())?, engine, last_drawn: None })
+            let inputs = Arc::new(Inputs::from_iter(engine.programme().inputs()));
+            Ok(Self { inputs, canvas: Canvas::new(engine.gpu(), engine.frame_size())?, engine, last_drawn: None })
         })
     }
 
@@ -42,7 +46,12 @@ impl Renderer {
             self.engine.lead_up_to(seconds, step, self.last_drawn.take())?;
             self.engine.draw(seconds, Target::Canvas(&self.canvas))?;
             self.last_drawn = Some(seconds);
-            Ok(Frame { size: self.engine.frame_size(), pixels: self.engine.read(&self.canvas)?, is_transparent })
+            Ok(Frame {
+                inputs: self.inputs.clone(),
+                size: self.engine.frame_size(),
+                pixels: self.engine.read(&self.canvas)?,
+                is_transparent,
+            })
         })
     }
 }
@@ -53,6 +62,7 @@ pub struct Frame {
     size: UVec2,
     pixels: Vec<u8>,
     is_transparent: bool,
+    inputs: Arc<Inputs>,
 }
 
 impl Frame {
@@ -66,8 +76,12 @@ impl Frame {
         &self.pixels
     }
 
-    /// Writes a PNG file, with straight alpha if the background is transparent.
+    /// Writes a PNG file, with straight alpha if the background is transparent. It never replaces a file that the
+    /// scene reads.
     pub fn save(&self, png: impl AsRef<Path>) -> Result<(), Error> {
-        attempt(|| save_still(Destination::new(png.as_ref())?, self.size, self.is_transparent, &self.pixels))
+        attempt(|| {
+            let job = Job::still(Destination::new(png.as_ref())?, self.size, self.is_transparent);
+            save_still(Job { inputs: self.inputs.clone(), ..job }, &self.pixels)
+        })
     }
 }

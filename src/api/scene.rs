@@ -95,7 +95,7 @@ impl Scene {
             );
             let (alpha, cancel) = (Alpha::Straight, Arc::default());
             let export = Export { destination, time: None, duration: None, range: None, alpha, cancel };
-            export.run(self.load()?, || Ok(Journal::default()), progress)
+            export.run(self.load()?, |_| Ok(Journal::default()), progress)
         })
     }
 

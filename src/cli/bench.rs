@@ -1,18 +1,20 @@
 //! `emberfield bench`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::measuring::{Measuring, Saving};
+use super::measuring::Measuring;
 use super::output::seconds;
 use super::report::{Reporting, progress};
-use crate::encode::Destination;
-use crate::engine::Programme;
+use super::saving::Saving;
+use super::slips;
+use crate::encode::{Destination, Job};
 use crate::export::save_still;
-use crate::files;
+use crate::files::Inputs;
 use crate::measure::{Baseline, Case, Page, Plan, Report, SUITE, Sweep};
 use crate::show::{Assignment, StageSettings, WrongCall};
 
@@ -65,13 +67,19 @@ impl Bench {
                 .ok_or(WrongCall("--picture takes one .png file".into()))
         };
         let (picture, cases) = (self.picture.as_ref().map(still).transpose()?, self.cases(&flags)?);
-        for output in [&self.picture, &self.csv] {
-            files::ensure_spared(cases.iter().flat_map(|case| case.show.inputs()), output.as_deref())?;
-        }
-        let (html, csv) = (self.measuring.html()?, Saving::to("--csv", self.csv.as_deref(), &["csv"])?);
+        let inputs =
+            Arc::new(Inputs::from_iter(self.measuring.inputs(&cases)?.into_iter().chain(self.baseline.clone())));
+        slips::ensure_distinct([
+            self.picture.as_deref(),
+            self.csv.as_deref(),
+            self.measuring.html.as_deref(),
+            self.reporting.file(),
+        ])?;
+        Saving::to("--picture", self.picture.as_deref(), &["png"], &inputs)?;
+        self.reporting.check(&inputs)?;
+        let (html, csv) = (self.measuring.html(&inputs)?, Saving::to("--csv", self.csv.as_deref(), &["csv"], &inputs)?);
         let baseline = self.baseline.as_deref().map(Baseline::open).transpose()?;
-        let (mut lab, plan) =
-            (self.measuring.lab(&self.reporting)?, Plan { sustain: self.sustain, ..self.measuring.plan() });
+        let (mut lab, plan) = (self.measuring.lab()?, Plan { sustain: self.sustain, ..self.measuring.plan() });
 
         let (mut runs, progress) = (Vec::new(), progress("{wide_bar} {pos}/{len} runs")?);
         progress.set_length(cases.len() as u64);
@@ -80,7 +88,8 @@ impl Bench {
             runs.push(run);
             progress.inc(1);
             if let Some(destination) = picture.as_ref().filter(|_| runs.len() == cases.len()) {
-                save_still(destination.clone(), case.show.size(), case.show.is_transparent(), &rig.pixels()?)?;
+                let job = Job::still(destination.clone(), case.show.size(), case.show.is_transparent());
+                save_still(Job { inputs: inputs.clone(), ..job }, &rig.pixels()?)?;
             }
         }
         let mut report = Report::new(lab.device()?, runs);
@@ -90,17 +99,16 @@ impl Bench {
 
         html.write(|| Ok(report.to_html()))?;
         csv.write(|| report.to_csv())?;
-        self.reporting.publish(&report)?;
+        self.reporting.publish(&report, &inputs)?;
         self.verdict(&report)
     }
 
-    /// Every scene is loaded first, so that a fault in the last does not come to light minutes later.
     fn cases(&self, flags: &[Assignment]) -> Result<Vec<Case>> {
         let (flags, mut cases) = (self.measuring.with_budget(flags), Vec::new());
         for name in &self.scenes {
             cases.extend(Case::swept(name, &flags, &self.sweep)?);
         }
-        cases.iter().try_for_each(|case| Programme::load(case.show.clone()).map(drop))?;
+
         Ok(cases)
     }
 

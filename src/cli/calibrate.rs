@@ -6,10 +6,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{Flags, Selection};
-use super::measuring::Saving;
 use super::report::{print, progress};
+use super::saving::Saving;
 use crate::measure;
-use crate::show::StageSettings;
+use crate::show::{Show, StageSettings};
 
 /// Measures this device into a file, with which bench and tune estimate its times on another machine
 #[derive(Args)]
@@ -43,7 +43,9 @@ impl Selection for Device {
 impl Calibrate {
     pub fn run(self) -> Result<()> {
         let out = self.out.as_deref().filter(|path| path.as_os_str() != "-");
-        let (saving, progress) = (Saving::to("--out", out, &["json"])?, progress("{wide_bar} {pos}/{len} scenes")?);
+        let inputs = Show::staged(self.device.given.clone())?.0.files().collect();
+        let (saving, progress) =
+            (Saving::to("--out", out, &["json"], &inputs)?, progress("{wide_bar} {pos}/{len} scenes")?);
         let file = measure::calibrate(&self.device.given, self.quick, &progress)?;
         progress.finish_and_clear();
         log::info!("calibrated {}; the prices miss a typical frame by {:.0}%", file.device, 100.0 * file.misfit);

@@ -1,6 +1,9 @@
 //! `emberfield devices`
 
 use std::fmt;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -9,6 +12,7 @@ use serde::Serialize;
 use super::report::Reporting;
 use super::screen::{self, Monitor};
 use crate::encode::ffmpeg_is_installed;
+use crate::files::Inputs;
 use crate::gpu::{self, Adapter};
 
 /// Lists Vulkan devices and monitors, and says what is missing and how to get it
@@ -31,7 +35,7 @@ struct Inventory {
 
 impl Devices {
     pub fn run(self) -> Result<()> {
-        self.reporting.check()?;
+        self.reporting.check(&Inputs::default())?;
         let (devices, no_driver) =
             gpu::adapters().map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
         let mut missing = Vec::new();
@@ -39,7 +43,9 @@ impl Devices {
             missing.push(format!("{error:#}"));
             Vec::new()
         });
-        if devices.first().is_some_and(|best| best.software) {
+        if let Some(node) = denied_render_node(Path::new("/dev/dri")) {
+            missing.push(format!("this user may not open {}, so its GPU cannot be used: run sudo usermod -aG render $USER, and log in again", node.display()));
+        } else if devices.first().is_some_and(|best| best.software) {
             missing.push(
                 "there is no GPU driver, so drawing is slow: if there is a GPU, install its Vulkan driver".into(),
             );
@@ -47,9 +53,23 @@ impl Devices {
         if !ffmpeg_is_installed() {
             missing.push("video export needs ffmpeg (Debian and Ubuntu: sudo apt install ffmpeg)".into());
         }
-        self.reporting.publish(&Inventory { devices, monitors, missing })?;
+        self.reporting.publish(&Inventory { devices, monitors, missing }, &Inputs::default())?;
         no_driver.map_or(Ok(()), Err)
     }
+}
+
+/// Without a seat, as over ssh, Linux opens a GPU's render node only for the members of its group.
+fn denied_render_node(folder: &Path) -> Option<PathBuf> {
+    let nodes =
+        fs::read_dir(folder).ok()?.flatten().filter(|node| node.file_name().to_string_lossy().starts_with("renderD"));
+    let is_denied = |node: &PathBuf| {
+        File::options()
+            .read(true)
+            .write(true)
+            .open(node)
+            .is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    };
+    nodes.map(|node| node.path()).filter(is_denied).min()
 }
 
 impl fmt::Display for Inventory {

@@ -108,7 +108,9 @@ impl<S: Selection> FromArgMatches for Flags<S> {
         let given = selected::<S>().filter_map(|setting| {
             let mut values: Vec<String> = matches.get_many(&setting.name())?.cloned().collect();
             // The last of a repeated flag wins, so that a script's caller can override it.
-            if !setting.repeats {
+            // Two logos are not an override but a wish for both, so those are left for the setting to refuse.
+            values.dedup_by(|a, b| a == b && !setting.repeats);
+            if !setting.repeats && setting.name() != "image" {
                 values.drain(..values.len() - 1);
             }
             Some(Assignment { name: setting.name(), values, origin: Origin::Flag })

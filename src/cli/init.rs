@@ -1,13 +1,13 @@
 //! `emberfield init` and `emberfield schema`
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::iter::once;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::report::print;
+use crate::files::{self, Draft, Inputs};
 use crate::show;
 
 /// As the starter's first line names it.
@@ -34,15 +34,17 @@ impl Init {
     pub fn run(self) -> Result<()> {
         let is_folder = self.path.is_dir() || self.path.extension().is_none();
         let path = if is_folder { self.path.join("show.toml") } else { self.path };
-        let (name, schema) = (path.display(), path.with_file_name(SCHEMA_NAME));
-        let created = path.parent().map_or(Ok(()), fs::create_dir_all).map(|()| File::create_new(&path));
-        if matches!(&created, Ok(Err(error)) if error.kind() == ErrorKind::AlreadyExists) {
-            bail!("{name} exists already: name another file, or remove it first");
-        }
-        let written = created.flatten().and_then(|mut file| file.write_all(show::STARTER.as_bytes()));
-        written.with_context(|| format!("cannot write {name}"))?;
-        fs::write(&schema, schema_text()).with_context(|| format!("cannot write {}", schema.display()))?;
-        log::info!("wrote {name} and its schema; see it with: emberfield play {name}");
+        let name = path.display();
+        ensure!(path.symlink_metadata().is_err(), "{name} exists already: name another file, or remove it first");
+        let mut schema_names =
+            once(SCHEMA_NAME.to_owned()).chain((2..).map(|number| format!("show-{number}.schema.json")));
+        let schema_name = schema_names.find(|name| is_free_for_schema(&path.with_file_name(name))).unwrap_or_default();
+        let (starter, nothing) = (show::STARTER.replace(SCHEMA_NAME, &schema_name), Inputs::default());
+        let draft = Draft::new(&path, &nothing).with_context(|| files::cannot_write(&path))?;
+        // The schema goes first: a show without one would block the next try.
+        files::write(&path.with_file_name(&schema_name), schema_text(), &nothing)?;
+        draft.write_new(starter).with_context(|| files::cannot_write(&path))?;
+        log::info!("wrote {name} and its schema, {schema_name}; see it with: emberfield play {name}");
         Ok(())
     }
 }
@@ -55,4 +57,12 @@ impl Schema {
 
 fn schema_text() -> String {
     format!("{:#}\n", show::schema())
+}
+
+/// Whether there is no such file, or it is the schema of this or another release.
+fn is_free_for_schema(path: &Path) -> bool {
+    let title = || {
+        Some(serde_json::from_str::<serde_json::Value>(&files::read_text(path, 1).ok()?).ok()?.get("title")?.clone())
+    };
+    path.symlink_metadata().is_err() || title().is_some_and(|title| title == show::schema()["title"])
 }

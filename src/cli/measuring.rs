@@ -1,14 +1,14 @@
 //! What `bench`, `tune` and `calibrate` share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 
-use super::report::Reporting;
-use super::slips;
-use crate::files::{self, Staging};
-use crate::measure::{DeviceFile, Lab, Plan};
+use super::saving::Saving;
+use crate::engine::Programme;
+use crate::files::Inputs;
+use crate::measure::{Case, DeviceFile, Lab, Plan};
 use crate::show::Assignment;
 
 #[derive(Args)]
@@ -27,7 +27,7 @@ pub struct Measuring {
     warm_up: u32,
     /// Writes the report as one page, with plots and pictures
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 impl Measuring {
@@ -35,9 +35,16 @@ impl Measuring {
         flags.iter().cloned().chain(self.budget_ms.iter().map(|ms| Assignment::flag("budget-ms", ms))).collect()
     }
 
-    pub fn lab(&self, reporting: &Reporting) -> Result<Lab> {
-        reporting.check()?;
-        files::ensure_spared(self.device_file.as_deref(), reporting.file())?;
+    /// Every file that measuring these cases reads. Each is loaded, so that a fault in the last shows at once.
+    pub fn inputs(&self, cases: &[Case]) -> Result<Vec<PathBuf>> {
+        let mut inputs = Vec::from_iter(self.device_file.clone());
+        for case in cases {
+            inputs.extend(Programme::load(case.show.clone())?.inputs());
+        }
+        Ok(inputs)
+    }
+
+    pub fn lab(&self) -> Result<Lab> {
         self.device_file.as_deref().map(DeviceFile::read).transpose().map(Lab::new)
     }
 
@@ -45,26 +52,7 @@ impl Measuring {
         Plan { warm_up: self.warm_up, frames: self.frames, sustain: None, illustrate: self.html.is_some() }
     }
 
-    pub fn html(&self) -> Result<Saving<'_>> {
-        Saving::to("--html", self.html.as_deref(), &["html"])
-    }
-}
-
-/// A file that may have been asked for. It is known to be writable before the work, and appears only when whole.
-pub struct Saving<'a>(Option<&'a Path>);
-
-impl<'a> Saving<'a> {
-    /// `extensions` are those of the kind of file that `flag` writes.
-    pub fn to(flag: &str, path: Option<&'a Path>, extensions: &[&str]) -> Result<Self> {
-        slips::ensure_kind(flag, path, extensions)?;
-        Self(path).attempt(|path| Staging::beside(path).map(drop)).map(|()| Self(path))
-    }
-
-    pub fn write<T: AsRef<[u8]>>(&self, contents: impl FnOnce() -> Result<T>) -> Result<()> {
-        self.attempt(|path| files::write_whole(path, contents()?))
-    }
-
-    fn attempt(&self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        self.0.map_or(Ok(()), |path| work(path).with_context(|| format!("cannot write {}", path.display())))
+    pub fn html<'a>(&'a self, inputs: &'a Inputs) -> Result<Saving<'a>> {
+        Saving::to("--html", self.html.as_deref(), &["html"], inputs)
     }
 }

@@ -12,6 +12,7 @@ mod measuring;
 mod output;
 mod play;
 mod report;
+mod saving;
 #[cfg_attr(not(windowed), path = "no_screen.rs")]
 mod screen;
 mod signals;
@@ -71,6 +72,7 @@ pub fn run() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args_os());
     let cli = Cli::try_parse_from(&arguments).unwrap_or_else(|error| slips::with_tip(error, &arguments).exit());
     start_logging();
+    crate::picture::silence_decoder_panics();
     match dispatch(cli).and_then(|()| crate::gpu::validation_verdict()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -104,10 +106,13 @@ fn start_logging() {
     let level = std::env::var("EMBERFIELD_LOG").ok().and_then(|level| level.parse().ok());
     env_logger::Builder::new()
         .filter_module("emberfield", level.unwrap_or(log::LevelFilter::Info))
-        .format(|out, record| match record.level() {
-            log::Level::Error => writeln!(out, "error: {}", record.args()),
-            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
-            _ => writeln!(out, "{}", record.args()),
+        .format(|out, record| {
+            let label = match record.level() {
+                log::Level::Error => "error: ",
+                log::Level::Warn => "warning: ",
+                _ => "",
+            };
+            writeln!(out, "{label}{}", report::printable(&record.args().to_string()))
         })
         .init();
 }

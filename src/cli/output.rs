@@ -12,10 +12,11 @@ use strum::VariantNames;
 use super::report::progress;
 use super::screen;
 use super::signals::interruption;
+use super::slips;
 use crate::encode::{Alpha, Destination};
 use crate::engine::{Journal, Programme};
 use crate::export::Export;
-use crate::files;
+use crate::files::Inputs;
 use crate::math::{FrameRange, checked_seconds};
 use crate::show::{Show, WrongCall};
 
@@ -50,8 +51,8 @@ pub struct Manner {
 }
 
 impl Manner {
-    pub fn journal(&self) -> Result<Journal> {
-        Journal::create(self.trace.as_deref(), self.record.as_deref())
+    pub fn journal(&self, inputs: &Inputs) -> Result<Journal> {
+        Journal::create(self.trace.as_deref(), self.record.as_deref(), inputs)
     }
 }
 
@@ -63,10 +64,11 @@ impl Output {
 
     pub fn deliver(self, show: impl Fn() -> Result<Show>, manner: Manner) -> Result<()> {
         let Self { out, time, range, alpha } = self;
+        slips::ensure_distinct([&out, &manner.trace, &manner.record].map(Option::as_deref))?;
         let destination = out.map(Destination::new).transpose().map_err(|error| WrongCall(format!("{error:#}")))?;
         let load = || Programme::load(show()?).inspect(Programme::log_contrasts);
         let programme = load()?;
-        files::ensure_spared(programme.show.inputs(), manner.trace.as_deref())?;
+
         let Some(destination) = destination else {
             return screen::follow(programme, &load, &manner, time.unwrap_or(0.0));
         };
@@ -81,7 +83,11 @@ impl Output {
             }
             ControlFlow::Continue(())
         };
-        Export { destination, time, duration, range, alpha, cancel }.run(programme, || manner.journal(), count)
+        Export { destination, time, duration, range, alpha, cancel }.run(
+            programme,
+            |inputs| manner.journal(inputs),
+            count,
+        )
     }
 }
 

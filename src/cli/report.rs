@@ -9,7 +9,8 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::slips;
+use super::saving::Saving;
+use crate::files::Inputs;
 
 #[derive(Args)]
 pub struct Reporting {
@@ -20,22 +21,23 @@ pub struct Reporting {
 
 impl Reporting {
     /// Call before the work.
-    pub fn check(&self) -> Result<()> {
-        slips::ensure_kind("--json", self.json.as_deref(), &["json"])
+    pub fn check(&self, inputs: &Inputs) -> Result<()> {
+        self.saving(inputs).map(drop)
     }
 
     pub fn file(&self) -> Option<&Path> {
         self.json.as_deref().filter(|path| path.as_os_str() != "-")
     }
 
-    pub fn publish(&self, report: &(impl Serialize + Display)) -> Result<()> {
+    pub fn publish(&self, report: &(impl Serialize + Display), inputs: &Inputs) -> Result<()> {
         let json = serde_json::to_string_pretty(report)? + "\n";
-        let file = self.file();
-        let printed = if self.json.is_some() && file.is_none() { &json } else { &report.to_string() };
-        print(printed)?;
-        file.map_or(Ok(()), |path| {
-            std::fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))
-        })
+        let for_people = || format!("{}\n", printable(report.to_string().trim_end()));
+        print(&if self.json.is_some() && self.file().is_none() { json.clone() } else { for_people() })?;
+        self.saving(inputs)?.write(|| Ok(json))
+    }
+
+    fn saving<'a>(&'a self, inputs: &'a Inputs) -> Result<Saving<'a>> {
+        Saving::to("--json", self.file(), &["json"], inputs)
     }
 }
 
@@ -45,6 +47,14 @@ pub fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot print the report"),
     }
+}
+
+/// Spells out control characters but for line breaks, so that text from a file cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |character: char| character.is_control() && character != '\n';
+    text.chars()
+        .map(|character| if is_unsafe(character) { character.escape_default().to_string() } else { character.into() })
+        .collect()
 }
 
 /// Shown only on a terminal.

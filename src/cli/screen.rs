@@ -19,7 +19,8 @@ pub use crate::window::{Monitor, monitors};
 pub fn follow(programme: Programme, load: &dyn Fn() -> Result<Programme>, manner: &Manner, start: f64) -> Result<()> {
     let mode = if manner.is_preview { Mode::Preview } else { Mode::Live };
     let attendant = &mut Follower { watch: manner.file.clone().map(Watch::new), load };
-    let (journal, duration, stop) = (&|| manner.journal(), manner.duration, interruption()?);
+    let (journal, duration, stop) =
+        (manner.journal(&programme.inputs().into_iter().collect())?, manner.duration, interruption()?);
     window::play(programme, Playback { mode, attendant, journal, start, duration, speed: 1.0, stop })
 }
 
@@ -43,11 +44,11 @@ pub fn attend(
     };
     if how.kiosk {
         flags.extend(["fullscreen", "loop"].map(|name| Assignment::flag(name, true)));
-        crate::album::quarantine_in(folder.path())?;
+        crate::album::quarantine_in(folder.path());
     }
     Drill::plan(&how.drill_failures);
     let (show, programme) = ShowFile::open(file, flags, how.kiosk.then(|| folder.clone()))?;
-    let (attendant, journal) = (&mut Steward::new(show, folder, how.kiosk), &|| Ok(Journal::default()));
+    let (attendant, journal) = (&mut Steward::new(show, folder, how.kiosk), Journal::default());
     let speed = how.drill_speed.into();
     window::play(programme, Playback { mode, attendant, journal, start, duration, speed, stop })
 }

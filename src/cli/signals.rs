@@ -1,18 +1,36 @@
-//! Stopping cleanly on Ctrl-C and SIGTERM.
+//! Stopping cleanly on Ctrl-C, SIGTERM and SIGHUP.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
-/// A flag that Ctrl-C and SIGTERM set, so that the work stops cleanly. A second signal ends the process at once.
+/// A flag that those signals set, so that the work stops cleanly. A second signal ends the process at once.
 pub fn interruption() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    })?;
-    Ok(flag)
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
+        flag::register_conditional_shutdown(signal, 1, is_interrupted.clone())?;
+        flag::register(signal, is_interrupted.clone())?;
+    }
+    Ok(is_interrupted)
+}
+
+/// SIGHUP, unless the program was started with it ignored, as by `nohup`.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn hangup() -> Option<i32> {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills in the current one.
+    let current = unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current);
+        current
+    };
+    (current.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
 }

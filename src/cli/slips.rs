@@ -1,11 +1,13 @@
 //! Slips on the command line: those that would cost a file are refused, and the others get a pointer.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
+use crate::files;
 use crate::show::WrongCall;
 
 const PICTURES: [&str; 12] =
@@ -19,11 +21,25 @@ fn extension(path: &Path) -> String {
 /// Refuses to replace a file whose name says that it is of another kind, as in `bench --html show.toml`.
 pub fn ensure_kind(flag: &str, path: Option<&Path>, own: &[&str]) -> Result<()> {
     let Some(path) = path.filter(|path| path.is_file()) else { return Ok(()) };
-    let (found, name) = (extension(path), path.display());
+    // A link is written through, so the name that counts is its target's.
+    let (found, name) = (extension(&path.canonicalize()?), path.display());
     ensure!(
         own.contains(&&*found) || !PICTURES.iter().chain(&DOCUMENTS).any(|known| *known == found),
         WrongCall(format!("{flag} would write over {name}: give it a name of its own, ending in .{}", own[0]))
     );
+    Ok(())
+}
+
+/// Refuses to send two outputs to one file.
+pub fn ensure_distinct<'a>(outputs: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {
+    let outputs = Vec::from_iter(outputs.into_iter().flatten().filter(|path| !files::is_stream(path)));
+    let mut seen = HashSet::new();
+    for path in outputs.iter().filter(|_| outputs.len() > 1) {
+        ensure!(
+            files::follow_links(path).ok().is_none_or(|real| seen.insert(real)),
+            WrongCall(format!("{} is named for two outputs: give each a file of its own", path.display()))
+        );
+    }
     Ok(())
 }
 
@@ -47,6 +63,11 @@ pub fn ensure_for(commands: &[&str], path: &Path) -> Result<()> {
         }
         None => Ok(()),
     }
+}
+
+/// Whether a text looks like the name of a picture that is not there.
+pub fn is_picture_name(text: &str) -> bool {
+    PICTURES.contains(&&*extension(text.as_ref())) && !Path::new(text).exists()
 }
 
 /// Any text is drawn as it is typed, but some are seldom meant so.

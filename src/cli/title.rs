@@ -40,6 +40,10 @@ pub struct Title {
 impl Title {
     pub fn run(self) -> Result<()> {
         self.text.as_deref().and_then(slips::doubt_about).inspect(|doubt| log::warn!("{doubt}"));
+        let later = self.title.given.iter().filter(|given| given.name == "then").flat_map(|given| &given.values);
+        later
+            .filter(|text| slips::is_picture_name(text))
+            .for_each(|name| log::warn!("--then takes a text, so this draws the name {name}"));
         let text = self.text.map(|text| Assignment::flag("text", text));
         let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
         if let Some(path) = self.bake {
@@ -47,7 +51,7 @@ impl Title {
             ensure!(is_named_so, WrongCall(format!("--bake: {} must end in .ember", path.display())));
             let (show, given) = Show::staged_from(self.settings.as_deref(), &flags)?;
             let script = Script::new(&TitleSettings::resolve(&given)?)?;
-            return script.bake(&path, &Layers::of(&given)?, show.size(), &show.profile);
+            return script.bake(&path, &Layers::of(&given)?, &show);
         }
         let manner = Manner { file: self.settings.clone(), is_preview: true, ..Manner::default() };
         self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), manner)

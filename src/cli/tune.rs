@@ -6,10 +6,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::measuring::{Measuring, Saving};
+use super::measuring::Measuring;
 use super::report::{Reporting, progress};
+use super::saving::Saving;
+use super::slips;
+use crate::files::Inputs;
 use crate::measure::{self, Case, Page};
-use crate::show::{NameOrFile, Profile, StageSettings, WrongCall};
+use crate::show::{NameOrFile, Profile, Settings, StageSettings, WrongCall};
 
 /// Finds the best-looking profile within a budget, starting from the show's profile
 #[derive(Args)]
@@ -48,15 +51,23 @@ impl Tune {
                 WrongCall(format!("--out would write over {name}, which is not a profile: choose another name"))
             );
         }
-        let (out, html) = (Saving::to("--out", self.out.as_deref(), &["toml"])?, self.measuring.html()?);
+        let read = self.measuring.inputs(&cases)?;
+        // Tuning a show again replaces the profile that it uses.
+        let all_but_the_profile =
+            Inputs::from_iter(read.iter().filter(|&file| !cases[0].show.stage.files().contains(&&**file)));
+        let inputs = Inputs::from_iter(&read);
+        slips::ensure_distinct([self.out.as_deref(), self.measuring.html.as_deref(), self.reporting.file()])?;
+        self.reporting.check(&inputs)?;
+        let (out, html) =
+            (Saving::to("--out", self.out.as_deref(), &["toml"], &all_but_the_profile)?, self.measuring.html(&inputs)?);
         let progress = progress("{spinner} {pos} profiles tried in {elapsed}")?;
-        let mut lab = self.measuring.lab(&self.reporting)?;
+        let mut lab = self.measuring.lab()?;
         let tuning = measure::tune(&mut lab, &self.scene, &cases, self.measuring.plan(), &progress)?;
         progress.finish_and_clear();
 
         out.write(|| Ok(tuning.to_toml()))?;
         html.write(|| Ok(tuning.to_html()))?;
-        self.reporting.publish(&tuning)?;
+        self.reporting.publish(&tuning, &inputs)?;
         let nearest = self.out.as_ref().map(|out| format!("{} holds the nearest profile; ", out.display()));
         ensure!(
             tuning.within_budget,

@@ -47,11 +47,6 @@ impl Destination {
         self.kind == Kind::Still
     }
 
-    /// Whether its files could also be a logo or a photo.
-    pub fn holds_pictures(&self) -> bool {
-        !matches!(self.kind, Kind::Video(format) if format != VideoFormat::Gif)
-    }
-
     /// The rate at which to time the frames: `asked`, unless a GIF cannot hold it, in which case the user is told.
     pub fn rate_for(&self, asked: FrameRate) -> FrameRate {
         let rate = if self.kind == Kind::Video(VideoFormat::Gif) { asked.for_gif() } else { asked };
@@ -73,7 +68,7 @@ impl Destination {
 
     /// How every error about this destination begins.
     pub(super) fn failure(&self) -> String {
-        format!("cannot write {self}")
+        crate::files::cannot_write(&self.path)
     }
 }
 

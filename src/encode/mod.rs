@@ -5,6 +5,7 @@ mod cancel;
 mod destination;
 mod ffmpeg;
 mod picture;
+mod prores;
 #[cfg(all(test, unix))]
 mod tests;
 mod video;
@@ -23,10 +24,14 @@ pub use destination::Destination;
 
 use destination::Kind;
 use ffmpeg::Ffmpeg;
+pub use ffmpeg::program as ffmpeg_program;
 use worker::Worker;
 
-use crate::files::Staging;
+use crate::files::{Draft, Inputs};
 use crate::math::FrameRate;
+
+/// So many frames of a sequence are checked against the inputs before any is written, and the rest in their turn.
+const FRAMES_CHECKED_AHEAD: usize = 1_000_000;
 
 /// What to write, and where.
 #[derive(Clone, Debug)]
@@ -45,9 +50,39 @@ pub struct Job {
     pub alpha: Alpha,
     /// Once set, from any thread, every call of the [`Encoder`] fails promptly, even one that is waiting for ffmpeg.
     pub cancel: Arc<AtomicBool>,
+    /// Files that must not be replaced.
+    pub inputs: Arc<Inputs>,
+    /// Whether only their owner may read the files.
+    pub is_private: bool,
 }
 
 impl Job {
+    /// One frame, with straight alpha.
+    pub fn still(destination: Destination, size: UVec2, transparent: bool) -> Self {
+        Self {
+            destination,
+            size,
+            rate: FrameRate::from(1),
+            frames: 0..1,
+            transparent,
+            alpha: Alpha::Straight,
+            cancel: Arc::default(),
+            inputs: Arc::default(),
+            is_private: false,
+        }
+    }
+
+    /// The draft of its first file.
+    fn draft(&self) -> Result<Arc<Draft>> {
+        let draft = Draft::new(&self.destination.file_of(self.frames.start), &self.inputs)?;
+        if let Kind::Sequence { .. } = self.destination.kind {
+            for file in self.frames.clone().take(FRAMES_CHECKED_AHEAD).map(|frame| self.destination.file_of(frame)) {
+                self.inputs.ensure_not_among(&file).with_context(|| file.display().to_string())?;
+            }
+        }
+        Ok(Arc::new(if self.is_private { draft.private() } else { draft }))
+    }
+
     fn check(&self) -> Result<()> {
         let frames = &self.frames;
         ensure!(!frames.is_empty(), "there are no frames; choose a longer duration or another range");
@@ -69,7 +104,7 @@ pub struct Encoder {
     workers: Vec<Worker>,
     ffmpeg: Option<Ffmpeg>,
     /// Last, so that it is removed after everything that writes into it has stopped.
-    staging: Arc<Staging>,
+    draft: Arc<Draft>,
 }
 
 impl Encoder {
@@ -85,19 +120,18 @@ impl Encoder {
 
     fn open(job: Job, ffmpeg_program: &OsStr) -> Result<Self> {
         job.check()?;
-        let first_file = job.destination.file_of(job.frames.start);
-        let (staging, workers, ffmpeg) = if let Kind::Video(format) = job.destination.kind {
+        let (draft, workers, ffmpeg) = if let Kind::Video(format) = job.destination.kind {
             format.check(&job)?;
             ffmpeg::require_codec(ffmpeg_program, format.codec(), &job.cancel)?;
-            let staging = Arc::new(Staging::beside(&first_file)?);
-            let (ffmpeg, feeder) = format.start(&job, ffmpeg_program, &staging.draft_of(&first_file))?;
-            (staging, vec![feeder], Some(ffmpeg))
+            let draft = job.draft()?;
+            let (ffmpeg, feeder) = format.start(&job, ffmpeg_program, draft.path())?;
+            (draft, vec![feeder], Some(ffmpeg))
         } else {
-            let staging = Arc::new(Staging::beside(&first_file)?);
-            let writers = picture::start_writers(&job, &staging)?;
-            (staging, writers, None)
+            let draft = job.draft()?;
+            let writers = picture::start_writers(&job, &draft)?;
+            (draft, writers, None)
         };
-        Ok(Self { next_frame: job.frames.start, job, workers, ffmpeg, staging })
+        Ok(Self { next_frame: job.frames.start, job, workers, ffmpeg, draft })
     }
 
     /// Queues a copy of the next frame: sRGB-encoded, top row first, unpadded. Waits only while the queue is full.
@@ -131,7 +165,8 @@ impl Encoder {
         }
         match self.job.destination.kind {
             Kind::Sequence { .. } => Ok(()),
-            Kind::Still | Kind::Video(_) => self.staging.publish(&self.job.destination.file_of(self.job.frames.start)),
+            Kind::Still => self.draft.publish(),
+            Kind::Video(format) => format.finish(self.draft.path()).and_then(|()| self.draft.publish()),
         }
     }
 

@@ -9,24 +9,24 @@ use anyhow::{Context, Result};
 
 use super::worker::Worker;
 use super::{Alpha, Job, alpha};
-use crate::files::Staging;
+use crate::files::Draft;
 
 /// Each holds one frame and its PNG, so this bounds memory on machines with many cores.
 const MAX_WRITERS: usize = 8;
 
 /// Starts threads that each compress one frame at a time. Frames of a sequence are published as they become whole.
-pub fn start_writers(job: &Job, staging: &Arc<Staging>) -> Result<Vec<Worker>> {
+pub fn start_writers(job: &Job, first: &Arc<Draft>) -> Result<Vec<Worker>> {
     // One more than there are cores, so that a frame can be handed over while every core compresses.
     let writers = (thread::available_parallelism().map_or(1, NonZero::get) + 1).min(MAX_WRITERS);
     let start_writer = |_| {
-        let (job, staging, mut png) = (job.clone(), Arc::clone(staging), Vec::new());
+        let (job, first, mut png) = (job.clone(), Arc::clone(first), Vec::new());
         Worker::spawn(1, move |frame, pixels| {
-            let file = job.destination.file_of(frame);
             compress(pixels, &job, &mut png)?;
-            fs::write(staging.draft_of(&file), &png)
-                .map_err(anyhow::Error::from)
-                .and_then(|()| if job.destination.is_still() { Ok(()) } else { staging.publish(&file) })
-                .with_context(|| format!("frame {frame}"))
+            if job.destination.is_still() {
+                return Ok(fs::write(first.path(), &png)?);
+            }
+            let draft = first.sibling(&job.destination.file_of(frame), &job.inputs);
+            draft.and_then(|draft| draft.write(&png)).with_context(|| format!("frame {frame}"))
         })
     };
     job.frames.clone().take(writers).map(start_writer).collect()

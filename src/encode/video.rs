@@ -10,7 +10,7 @@ use glam::UVec2;
 use super::alpha::{self, ColourExtender};
 use super::ffmpeg::Ffmpeg;
 use super::worker::Worker;
-use super::{Alpha, Job};
+use super::{Alpha, Job, prores};
 
 /// One frame being written to ffmpeg, and two that even out the renderer's pace.
 pub const QUEUED_FRAMES: usize = 3;
@@ -79,6 +79,15 @@ impl VideoFormat {
             input.write_all(pixels.as_flattened()).with_context(|| format!("ffmpeg stopped reading at frame {frame}"))
         })?;
         Ok((ffmpeg, feeder))
+    }
+
+    /// Checks and corrects what ffmpeg has written.
+    pub fn finish(self, file: &Path) -> Result<()> {
+        ensure!(file.metadata()?.len() > 0, "the encoder wrote nothing");
+        if self == Self::Mov {
+            prores::correct_frame_headers(file)?;
+        }
+        Ok(())
     }
 
     /// Everything but the file's name, separated by spaces.

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::Purpose;
 use super::gallery::{GalleryScene, Live};
-use crate::album::{Library, Loader, MissingFolder};
+use crate::album::{Library, Loader, Recovery};
 use crate::gallery::tour::Tour;
 use crate::gallery::{Extent, Gallery, History, Neglect, Setup};
 use crate::gpu::Commands;
@@ -33,12 +33,13 @@ pub struct Exhibition {
 }
 
 impl Exhibition {
-    pub fn load(settings: &GallerySettings, missing: MissingFolder) -> Result<Self> {
+    pub fn load(settings: &GallerySettings, show: &Show, recovery: &Recovery) -> Result<Self> {
         let cache = dirs::cache_dir().map(|cache| cache.join("emberfield"));
-        let open = |folder| Library::open(folder, missing, cache.as_deref());
-        let library = settings.photos.as_deref().map_or_else(|| Ok(Library::demo()), open)?;
+        let captions = show.caption_source(settings);
+        let open = |folder| Library::open(folder, captions, recovery, cache.as_deref());
+        let library = settings.photos.as_deref().map_or_else(|| Ok(Library::demo(captions)), open)?;
         let open = match settings.open.as_deref().map(|name| library.album().find(name)).transpose() {
-            Err(error) if missing == MissingFolder::Await => {
+            Err(error) if recovery.awaits_folder => {
                 log::warn!("{error:#}");
                 None
             }

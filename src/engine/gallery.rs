@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::scene::Scene;
 use crate::album::{Album, Library};
 use crate::gallery::tour::Tour;
-use crate::gallery::{AFTERIMAGE, Gallery, History, LONGEST_MOTION_SECONDS};
+use crate::gallery::{AFTERIMAGE, Gallery, History, INSTANT_SECONDS, LONGEST_MOTION_SECONDS};
 use crate::gpu::Commands;
 use crate::input::{Event, Recording};
 use crate::look::Afterimage;
@@ -46,7 +46,7 @@ impl GalleryScene {
             self.gallery.replay(&mut self.recording, LONGEST_MOTION_SECONDS);
             self.seconds += LONGEST_MOTION_SECONDS;
         }
-        self.gallery.replay(&mut self.recording, seconds - self.seconds);
+        self.gallery.replay(&mut self.recording, (seconds - self.seconds).max(0.0));
         self.seconds = seconds;
     }
 
@@ -73,7 +73,7 @@ impl Scene for GalleryScene {
         // The visitor acts on a beat of its own, so that a tour is the same at any frame rate.
         while self.tour.is_some()
             && let beat = ((self.seconds / TOUR_STEP_SECONDS + 1e-6).floor() + 1.0) * TOUR_STEP_SECONDS
-            && beat <= seconds.min(Tour::SECONDS)
+            && beat <= seconds.min(Tour::SECONDS) + INSTANT_SECONDS
         {
             self.play_until(beat);
             let events = self.tour.as_mut().map(|tour| tour.events(&self.gallery.view())).unwrap_or_default();

@@ -59,7 +59,9 @@ impl Playhead {
         let next = self.ordered.or(following).or(programme.show.loops().then_some(0));
         let closing = next.map_or(0.0, |next| programme.curtain_seconds(now.scene, next));
         let end = if self.ordered.is_some() { SHORTEST_STAY_SECONDS } else { part.length() };
-        let is_held = is_in_use && self.ordered.is_none();
+        // A visitor who keeps tapping a title must still reach what follows it.
+        let gives_way = part.source.runs_out() && programme.parts.len() > 1 && next.is_some();
+        let is_held = is_in_use && self.ordered.is_none() && !gives_way;
 
         if is_held || now.seconds < (end - closing).max(end / 2.0) {
             now.covered = (now.covered - seconds / programme.half_transition()).max(0.0);

@@ -1,17 +1,18 @@
 //! A show with its texts shaped and its folders listed: all that can go wrong before a device is opened.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec4};
 
 use super::source::Source;
-use crate::album::MissingFolder;
+use crate::album::Recovery;
 use crate::math::{Curve, PixelRect};
 use crate::render::Patch;
 use crate::show::{SceneSettings, Show, Transition};
-use crate::title::{Point, Script};
+use crate::title::{ContrastReport, Point, Script};
 
 /// How long a scene with no end of its own plays when another follows it.
 const DEFAULT_SCENE_SECONDS: f64 = 60.0;
@@ -46,12 +47,12 @@ impl Part {
 
 impl Programme {
     pub fn load(show: Show) -> Result<Self> {
-        Self::load_with(show, MissingFolder::Refuse)
+        Self::load_with(show, &Recovery::default())
     }
 
-    pub fn load_with(show: Show, missing: MissingFolder) -> Result<Self> {
+    pub fn load_with(show: Show, recovery: &Recovery) -> Result<Self> {
         ensure!(!show.scenes.is_empty(), "the show has no scenes");
-        let sources = show.scenes.iter().map(|scene| Source::load(scene, &show, missing)).collect::<Result<_>>()?;
+        let sources = show.scenes.iter().map(|scene| Source::load(scene, &show, recovery)).collect::<Result<_>>()?;
         Ok(Self::of(show, sources))
     }
 
@@ -84,17 +85,34 @@ impl Programme {
         self.length().unwrap_or_else(|| self.last().span.start + self.last().source.sample_length())
     }
 
-    /// Each title's contrast, for people, and whether it is weak.
-    pub fn contrast_reports(&self) -> impl Iterator<Item = (String, bool)> {
+    /// Why a gallery's caption table is not shown as it was last saved.
+    pub fn table_error(&self) -> Option<String> {
+        self.parts.iter().find_map(|part| match &part.source {
+            Source::Gallery(exhibition) => exhibition.library.table_error(),
+            _ => None,
+        })
+    }
+
+    /// Every file that it reads.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let of_albums = self.parts.iter().flat_map(|part| match &part.source {
+            Source::Gallery(exhibition) => exhibition.library.files(),
+            _ => Vec::new(),
+        });
+        self.show.files().map(PathBuf::from).chain(of_albums).collect()
+    }
+
+    /// One for each title with a background.
+    pub fn contrast_reports(&self) -> impl Iterator<Item = &ContrastReport> {
         self.parts.iter().filter_map(|part| match &part.source {
-            Source::Title(script) => script.contrast_report(),
+            Source::Title(script) => script.contrast.as_ref(),
             _ => None,
         })
     }
 
     pub fn log_contrasts(&self) {
-        for (report, is_weak) in self.contrast_reports() {
-            log::log!(if is_weak { log::Level::Warn } else { log::Level::Info }, "{report}");
+        for ContrastReport { words, is_weak, .. } in self.contrast_reports() {
+            log::log!(if *is_weak { log::Level::Warn } else { log::Level::Info }, "{words}");
         }
     }
 

@@ -9,7 +9,7 @@ use super::Purpose;
 use super::exhibition::Exhibition;
 use super::flyover::Flyover;
 use super::scene::Scene;
-use crate::album::{MissingFolder, Skipped};
+use crate::album::{Recovery, Skipped};
 use crate::cloud::ensure_room_for;
 use crate::gallery::tour::Tour;
 use crate::gpu::Commands;
@@ -34,11 +34,13 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn load(scene: &SceneSettings, show: &Show, missing: MissingFolder) -> Result<Self> {
+    pub fn load(scene: &SceneSettings, show: &Show, recovery: &Recovery) -> Result<Self> {
         Ok(match *scene {
             SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(&show.staging(settings))?)),
             SceneSettings::Dust { particles, coloured, seed } => Self::Dust { particles, coloured, seed },
-            SceneSettings::Gallery(ref settings) => Self::Gallery(Box::new(Exhibition::load(settings, missing)?)),
+            SceneSettings::Gallery(ref settings) => {
+                Self::Gallery(Box::new(Exhibition::load(settings, show, recovery)?))
+            }
             SceneSettings::Terrain { cells } => Self::Terrain { cells },
         })
     }

@@ -1,70 +1,58 @@
-//! A hidden folder in which files are written until they are whole.
+//! The hidden folder that holds drafts, and the removal of those that a killed process left.
 
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{self, Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-/// The folder, removed with all it holds on drop. Unlike temporary files, files in it get ordinary permissions.
-pub struct Staging(TempDir);
+const PREFIX: &str = ".emberfield-";
+/// Locked for as long as the folder is in use. It holds the machine's name, since locks may not cross a network.
+const LOCK_NAME: &str = ".lock";
+
+/// Removed on drop, with all that it holds.
+pub struct Staging {
+    /// First, since Windows removes no folder with an open file in it.
+    _lock: File,
+    folder: TempDir,
+}
 
 impl Staging {
-    /// Makes the folder next to `file`, so that publishing is a rename, and proves that `file` can be written.
-    pub fn beside(file: &Path) -> Result<Self> {
-        ensure!(
-            !file.starts_with("~") || Path::new("~").exists(),
-            "the shell left ~ as it is: write $HOME in its place"
-        );
-        let file = path::absolute(file)?;
-        let folder = file.parent().context("it has no folder")?;
-        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
-        match fs::metadata(&file) {
-            Ok(earlier) => {
-                ensure!(earlier.is_file(), "a folder or device has that name; choose another");
-                ensure!(!earlier.permissions().readonly(), "the file is read-only; choose another name or remove it");
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            Err(error) => return Err(error.into()),
+    pub fn inside(parent: &Path) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        // A draft gets the old file's mode only when it is published, so nobody else may read it before.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
+        let mut lock = File::create(folder.path().join(LOCK_NAME))?;
+        // Where the file system has no locks, the file stays empty and the folder is never taken for abandoned.
+        if lock.lock().is_ok() {
+            lock.write_all(gethostname::gethostname().as_encoded_bytes())?;
         }
-        let staging = TempDir::with_prefix_in(".emberfield-", folder)
-            .map(Self)
-            .with_context(|| format!("the folder {} takes no new files; choose another", folder.display()))?;
-        // Some file systems forbid some names, which should not come to light only after the last frame.
-        fs::write(staging.draft_of(&file), [])?;
-        Ok(staging)
+        Ok(Self { _lock: lock, folder })
     }
 
-    /// The absolute path at which to write `file` before it is published.
-    pub fn draft_of(&self, file: &Path) -> PathBuf {
-        self.0.path().join(file.file_name().unwrap_or_default())
-    }
-
-    /// Moves the draft of `file` into place in one step.
-    pub fn publish(&self, file: &Path) -> Result<()> {
-        let draft = self.draft_of(file);
-        ensure!(fs::metadata(&draft)?.len() > 0, "the encoder wrote nothing");
-        Ok(fs::rename(draft, file)?)
+    /// Where the draft of `file` goes; none if `file` is in another folder.
+    pub fn path_for(&self, file: &Path) -> Option<PathBuf> {
+        let name = file.file_name().filter(|_| file.parent() == self.folder.path().parent())?;
+        Some(self.folder.path().join(name))
     }
 }
 
-/// The file appears under its name only when it is whole.
-pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let staging = Staging::beside(path)?;
-    fs::write(staging.draft_of(path), contents)?;
-    staging.publish(path)
+/// Removes the staging folders in `parent` whose process, on this machine, has ended.
+pub fn remove_abandoned_drafts(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let is_staging = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes());
+        if is_staging && entry.file_type().is_ok_and(|kind| kind.is_dir()) && is_abandoned(&entry.path()) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
 }
 
-/// Refuses an output that would replace one of the inputs, or a file inside one of them.
-pub fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a Path>, output: Option<&Path>) -> Result<()> {
-    let Some((name, earlier)) = output.and_then(|path| Some((path.display(), path.canonicalize().ok()?))) else {
-        return Ok(());
-    };
-    let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
-    ensure!(
-        !inputs.any(|input| earlier.starts_with(input)),
-        "{name} is among what this reads, and would be lost: write to another name"
-    );
-    Ok(())
+fn is_abandoned(staging: &Path) -> bool {
+    let Ok(mut lock) = File::options().read(true).write(true).open(staging.join(LOCK_NAME)) else { return false };
+    let mut machine = Vec::new();
+    lock.try_lock().is_ok()
+        && lock.read_to_end(&mut machine).is_ok_and(|bytes| bytes > 0)
+        && machine == gethostname::gethostname().as_encoded_bytes()
 }

@@ -9,8 +9,6 @@ const MARGIN: f32 = 0.05;
 const CAPTION_GAP: f32 = 0.025;
 const CORNER_RADIUS: f32 = 0.006;
 const LONGEST_CAPTION_LINE: f32 = 1.1;
-/// The photo gives up no more than this share of the frame's height to its caption.
-pub const TALLEST_CAPTION: f32 = 0.4;
 
 /// The detail view at one stage of its growth, in pixels from the top left of the frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,10 +27,11 @@ pub struct DetailLayout {
 }
 
 impl DetailLayout {
-    /// The width in pixels at which to wrap a caption.
-    pub fn caption_width(frame: UVec2) -> f32 {
+    /// The widths in pixels at which to wrap a caption: one that is easy to read, and the widest.
+    pub fn caption_widths(frame: UVec2) -> [f32; 2] {
         let unit = frame.min_element() as f32;
-        (frame.x as f32 - 2.0 * MARGIN * unit).min(LONGEST_CAPTION_LINE * unit)
+        let widest = frame.x as f32 - 2.0 * MARGIN * unit;
+        [1.0, 1.5].map(|times| widest.min(times * LONGEST_CAPTION_LINE * unit))
     }
 
     /// The share of a photo's width and height that fills the rectangle, about its middle. At last it is (1, 1).
@@ -46,8 +45,8 @@ impl DetailLayout {
     pub fn new(frame: UVec2, aspect: f32, caption_height_px: f32, node: &NodeView) -> Self {
         let (frame, unit) = (frame.as_vec2(), frame.min_element() as f32);
         let gap = CAPTION_GAP * unit;
-        let footer = if caption_height_px > 0.0 { gap + caption_height_px.min(TALLEST_CAPTION * frame.y) } else { 0.0 };
-        let room = frame - 2.0 * MARGIN * unit - Vec2::Y * footer;
+        let footer = if caption_height_px > 0.0 { gap + caption_height_px } else { 0.0 };
+        let room = (frame - 2.0 * MARGIN * unit - Vec2::Y * footer).max(Vec2::ONE);
         let shape = Vec2::new(aspect, 1.0);
 
         let centre = node.screen.lerp((frame - Vec2::Y * footer) / 2.0, node.detail);

@@ -53,7 +53,7 @@ pub const REACH: f64 = 1e9;
 
 const TICK_SECONDS: f64 = 1.0 / 120.0;
 /// Times closer than this are one instant, however the frames that led to them were rounded.
-const INSTANT_SECONDS: f64 = 1e-7;
+pub const INSTANT_SECONDS: f64 = 1e-7;
 /// All but the attract tour comes to rest within this long, so the rest of a longer step only moves the clocks.
 pub const LONGEST_MOTION_SECONDS: f64 = 15.0;
 /// A visitor who holds nothing and has no photo open may be between two gestures for this long.

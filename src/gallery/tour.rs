@@ -31,7 +31,8 @@ impl Tour {
     /// What the visitor does on seeing this view. Call it once a frame, and hand the events to the gallery.
     pub fn events(&mut self, view: &View) -> Vec<Event> {
         let frame = view.frame.as_vec2();
-        let due = std::iter::from_fn(|| self.cues.pop_front_if(|(time, _)| *time <= view.time));
+        let due =
+            std::iter::from_fn(|| self.cues.pop_front_if(|(time, _)| *time <= view.time + super::INSTANT_SECONDS));
         due.filter_map(|(_, cue)| match cue {
             Cue::Send(event) => Some(event),
             Cue::PointNear(place) => {

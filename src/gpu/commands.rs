@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ash::vk;
 use bytemuck::Pod;
 use glam::Vec4;
@@ -15,7 +15,8 @@ use super::timer::Timer;
 use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader};
 use crate::math::PixelRect;
 
-const UNIFORM_BYTES: usize = 1 << 20;
+/// A frame takes as many blocks of uniforms as it needs, and later frames reuse them.
+const UNIFORM_BLOCK_BYTES: usize = 1 << 20;
 /// The coarsest alignment that any device asks of uniforms.
 const UNIFORM_ALIGNMENT: usize = 256;
 
@@ -66,13 +67,13 @@ pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pub(super) timer: Timer,
     pub(super) tally: Tally,
-    uniforms: Buffer,
+    uniforms: Vec<Buffer>,
     uniforms_used: usize,
 }
 
 impl Commands {
     pub(super) fn new(gpu: &Rc<Gpu>, raw: vk::CommandBuffer) -> Result<Self> {
-        let uniforms = Buffer::new(gpu, "uniforms", UNIFORM_BYTES, Memory::Upload)?;
+        let uniforms = vec![Buffer::new(gpu, "uniforms", UNIFORM_BLOCK_BYTES, Memory::Upload)?];
         Ok(Self { gpu: gpu.clone(), raw, timer: Timer::new(gpu)?, tally: Tally::new(), uniforms, uniforms_used: 0 })
     }
 
@@ -88,11 +89,17 @@ impl Commands {
 
     /// Copies a value into this frame's uniform buffer.
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Result<Bind<'static>> {
-        let (offset, range) = (self.uniforms_used, size_of::<T>().next_multiple_of(16));
-        ensure!(offset + range <= UNIFORM_BYTES, "a frame needs more than {UNIFORM_BYTES} bytes of uniforms");
-        self.uniforms.bytes_mut()[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
+        let range = size_of::<T>().next_multiple_of(16);
+        if self.uniforms_used % UNIFORM_BLOCK_BYTES + range > UNIFORM_BLOCK_BYTES {
+            self.uniforms_used = self.uniforms_used.next_multiple_of(UNIFORM_BLOCK_BYTES);
+        }
+        let (block, offset) = (self.uniforms_used / UNIFORM_BLOCK_BYTES, self.uniforms_used % UNIFORM_BLOCK_BYTES);
+        if block == self.uniforms.len() {
+            self.uniforms.push(Buffer::new(&self.gpu, "uniforms", UNIFORM_BLOCK_BYTES, Memory::Upload)?);
+        }
+        self.uniforms[block].bytes_mut()[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
         self.uniforms_used += range.next_multiple_of(UNIFORM_ALIGNMENT);
-        let (buffer, offset, range) = (self.uniforms.raw, offset as u64, range as u64);
+        let (buffer, offset, range) = (self.uniforms[block].raw, offset as u64, range as u64);
         Ok(Bind::Uniform(UniformSlice(vk::DescriptorBufferInfo { buffer, offset, range })))
     }
 

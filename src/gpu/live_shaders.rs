@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ShaderKind, TargetEnv};
 
 use super::shader_source::{self, Source};
@@ -32,7 +32,7 @@ impl LiveShaders {
         let mut spirv = HashMap::new();
         for (source, path) in sources.into_iter().zip(&self.seen) {
             if !path.exists() {
-                fs::write(path, compile(&source)?).with_context(|| format!("cannot write {}", path.display()))?;
+                crate::files::write(path, compile(&source)?, &Default::default())?;
             }
             spirv.insert(source.name, fs::read(path)?);
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use ash::vk;
 
 use super::Adapter;
-use crate::files;
+use crate::files::{self, Inputs};
 
 pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,
@@ -42,7 +42,8 @@ impl PipelineCache {
         };
         if data.len() > self.loaded_bytes
             && let Some(path) = &self.path
-            && let Err(error) = files::write_whole(path, [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat())
+            && let Err(error) =
+                files::write(path, [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat(), &Inputs::default())
         {
             log::debug!("the pipeline cache was not saved: {error}");
         }

@@ -9,9 +9,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use presence::Presence;
-#[cfg(test)]
-pub use recording::TimedEvent;
-pub use recording::{Recorder, Recording};
+pub use recording::{Recording, TimedEvent};
 
 /// One act of a visitor. Positions are fractions of the frame from its top left, so they suit any size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +93,17 @@ pub enum Event {
 }
 
 impl Event {
+    /// Whether this is the pointer's move that X11 makes up just before each event of the first finger.
+    pub fn is_echo_of(&self, next: &Self) -> bool {
+        match (self, next) {
+            (Self::PointerMove { at }, Self::TouchStart { at: finger, .. } | Self::TouchMove { at: finger, .. }) => {
+                at == finger
+            }
+            (Self::PointerMove { .. }, Self::TouchEnd { .. } | Self::TouchCancel { .. }) => true,
+            _ => false,
+        }
+    }
+
     /// Whether every number in it is finite. Trackpad drivers are known to report NaN.
     pub fn is_finite(&self) -> bool {
         match *self {

@@ -6,9 +6,7 @@
 //! ```
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
@@ -18,6 +16,8 @@ use crate::files;
 
 /// Over half an hour of a mouse that reports 1,000 times a second and never rests.
 const MAX_FILE_MIB: u64 = 200;
+/// A touch follows its echo within this long, even in a busy window.
+const ECHO_SECONDS: f64 = 0.02;
 const EXAMPLE: &str = r#"{"time": 0.5, "event": "pointer-move", "at": [0.5, 0.5]}"#;
 
 /// An event and when it happened.
@@ -29,6 +29,13 @@ pub struct TimedEvent {
     /// What happened.
     #[serde(flatten)]
     pub event: Event,
+}
+
+impl TimedEvent {
+    /// Its line in a recording; none for numbers that JSON cannot hold, which scenes ignore too.
+    pub fn to_line(self) -> Option<String> {
+        serde_json::to_string(&self).ok().filter(|_| self.event.is_finite())
+    }
 }
 
 /// The events that are still to be replayed, earliest first.
@@ -47,7 +54,9 @@ impl Recording {
         for (line, number) in text.lines().zip(1..) {
             if !line.trim().is_empty() {
                 let earliest = events.back().map_or(0.0, |last| last.time);
-                events.push_back(parse(line, earliest).map_err(|cause| anyhow!("{name}:{number}: {cause}"))?);
+                let next = parse(line, earliest).map_err(|cause| anyhow!("{name}:{number}: {cause}"))?;
+                events.pop_back_if(|last| next.time - last.time < ECHO_SECONDS && last.event.is_echo_of(&next.event));
+                events.push_back(next);
             }
         }
         Ok(Self { events })
@@ -82,31 +91,4 @@ fn parse(line: &str, earliest: f64) -> Result<TimedEvent> {
     ensure!(time >= earliest, "time {time} is before {earliest}; times start at 0 and never go back");
     ensure!(timed.event.is_finite(), "a number is too large; positions run from 0 to 1");
     Ok(timed)
-}
-
-/// Writes each event as it comes, so that the file is whole however the program ends.
-#[derive(Debug)]
-pub struct Recorder {
-    file: File,
-    path: PathBuf,
-}
-
-impl Recorder {
-    /// Starts a recording, in place of any file of that name.
-    pub fn create(path: &Path) -> Result<Self> {
-        let file = File::create(path).with_context(|| format!("cannot create the recording {}", path.display()))?;
-        Ok(Self { file, path: path.to_owned() })
-    }
-
-    /// Adds an event that happened `time` seconds into the scene.
-    pub fn append(&mut self, time: f64, event: Event) -> Result<()> {
-        // JSON cannot hold such numbers, and the scene ignores them too.
-        if !event.is_finite() {
-            return Ok(());
-        }
-        let line = serde_json::to_string(&TimedEvent { time, event })? + "\n";
-        self.file
-            .write_all(line.as_bytes())
-            .with_context(|| format!("cannot write to the recording {}", self.path.display()))
-    }
 }

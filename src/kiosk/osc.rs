@@ -75,8 +75,11 @@ fn read_packet(bytes: &[u8], orders: &mut Vec<Result<Order>>) {
 fn read_message(OscMessage { addr, args }: &OscMessage) -> Result<Option<Order>> {
     let words = args.iter().map(written).collect::<Option<Vec<_>>>();
     let words = words.with_context(|| format!("{addr} takes only texts, numbers and switches"))?;
-    let assignment =
-        |name: &str, values: &[String]| Assignment { values: values.to_vec(), ..Assignment::flag(name, "") };
+    let assignment = |name: &str, values: &[String]| {
+        let is_typed = matches!(args.last(), Some(OscType::String(_)));
+        let values = values.iter().map(|value| if is_typed { value.clone() } else { fitted(name, value) }).collect();
+        Assignment { values, ..Assignment::flag(name, "") }
+    };
     let is_number = |word: &str| word.parse::<f64>().is_ok();
     Ok(Some(match (addr.strip_prefix("/emberfield/").unwrap_or_default(), &words[..]) {
         ("next" | "screenshot", [released]) if released == "0" || released == "false" => return Ok(None),
@@ -110,9 +113,23 @@ fn written(value: &OscType) -> Option<String> {
         OscType::Float(number) => number.to_string(),
         OscType::Double(number) => number.to_string(),
         OscType::Bool(switch) => switch.to_string(),
+        // An impulse is a button's press.
+        OscType::Inf => "1".into(),
         OscType::Color(colour) => format!("#{:02X}{:02X}{:02X}", colour.red, colour.green, colour.blue),
         _ => return None,
     })
+}
+
+/// Toggles and faders send any number, so a switch is on from one half, and a whole number is rounded.
+fn fitted(name: &str, value: &str) -> String {
+    fn json_types<T>(table: &[Setting<T>], name: &str) -> Option<&'static [&'static str]> {
+        Some(table.iter().find(|setting| setting.name() == name)?.json_types)
+    }
+    match (json_types(TitleSettings::TABLE, name).or(json_types(GallerySettings::TABLE, name)), value.parse::<f64>()) {
+        (Some(["boolean"]), Ok(number)) => (number >= 0.5).to_string(),
+        (Some(["integer"]), Ok(number)) if number.fract() != 0.0 => number.round().to_string(),
+        _ => value.to_owned(),
+    }
 }
 
 fn scene(number: &str) -> Result<usize> {
@@ -129,6 +146,7 @@ fn fileless(name: &str) -> Result<&str> {
         !names_a_file(TitleSettings::TABLE, name) && !names_a_file(GallerySettings::TABLE, name),
         "{name} names a file, so it can be set only in the show file"
     );
+    ensure!(name != "captions", "captions may show private text, so it can be set only in the show file");
     Ok(name)
 }
 

@@ -44,6 +44,7 @@ struct Vitals<'a> {
     device_memory_bytes: u64,
     vulkan_objects: u64,
     show_error: Option<&'a str>,
+    captions_error: Option<String>,
     skipped_count: usize,
     skipped: &'a [Skipped],
 }
@@ -103,6 +104,7 @@ impl Heart {
             device_memory_bytes: engine.gpu().memory_bytes(),
             vulkan_objects: engine.gpu().live_objects(),
             show_error,
+            captions_error: engine.programme().table_error(),
             skipped_count: skipped.len(),
             skipped: &skipped[..skipped.len().min(MOST_SKIPPED_NAMED)],
         }));

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::state::{Durability, StateFolder};
-use crate::album::MissingFolder;
+use super::state::StateFolder;
+use crate::album::Recovery;
 use crate::engine::{Programme, device_options};
-use crate::files::Watch;
+use crate::files::{self, Inputs, Watch};
 use crate::gpu::Gpu;
 use crate::show::{Assignment, Show};
 use crate::window::Performance;
@@ -42,7 +42,7 @@ impl ShowFile {
                 programme
             }
             Err(error) => {
-                let copy = file.copy().and_then(|(folder, name)| fs::read_to_string(folder.path().join(name)).ok());
+                let copy = file.copy().and_then(|copy| fs::read_to_string(copy).ok());
                 let Some((Ok(programme), text)) = copy.map(|text| (file.audition(&text), text)) else {
                     return Err(error);
                 };
@@ -97,14 +97,15 @@ impl ShowFile {
 
     fn load(&self, text: &str, changes: &[(usize, Assignment)]) -> Result<Programme> {
         // A show may start at boot, before the drive with its photos is mounted.
-        Programme::load_with(Show::parse(text, self.path.as_deref(), &self.flags, changes)?, MissingFolder::Await)
+        let recovery = Recovery { awaits_folder: true, state_folder: self.kept_in.as_ref().map(|it| it.path().into()) };
+        Programme::load_with(Show::parse(text, self.path.as_deref(), &self.flags, changes)?, &recovery)
     }
 
     fn accept(&mut self, text: String) {
-        if let Some((folder, name)) = self.copy()
-            && let Err(error) = folder.write(&name, &text, Durability::Lasting)
+        if let Some(copy) = self.copy()
+            && let Err(error) = files::write(&copy, &text, &Inputs::default())
         {
-            log::warn!("cannot keep a copy of the show in {}: {error}", folder.path().display());
+            log::warn!("{error:#}");
         }
         (self.text, self.changes, self.error) = (text, Vec::new(), None);
     }
@@ -114,10 +115,7 @@ impl ShowFile {
         self.error = Some(format!("{error:#}"));
     }
 
-    /// The copy is named after the file's whole path, so that one show never stands in for another.
-    fn copy(&self) -> Option<(&StateFolder, String)> {
-        let path = std::path::absolute(self.path.as_ref()?).ok()?;
-        let code = crc32fast::hash(path.as_os_str().as_encoded_bytes());
-        Some((self.kept_in.as_ref()?, format!("last-good-{code:08x}.toml")))
+    fn copy(&self) -> Option<PathBuf> {
+        Some(files::last_good_copy(self.kept_in.as_ref()?.path(), self.path.as_ref()?))
     }
 }

@@ -1,22 +1,15 @@
 //! The folder in which a show keeps what it writes. Whenever the power goes, each file is either old or new.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::files::{self, Draft};
+
 #[derive(Clone)]
 pub struct StateFolder(PathBuf);
-
-/// Whether a write waits for the disk.
-#[derive(PartialEq)]
-pub enum Durability {
-    /// The next start needs it.
-    Lasting,
-    /// It is written again in a moment.
-    Fleeting,
-}
 
 impl StateFolder {
     /// The chosen folder, or the user's own. It is made when it is first written to.
@@ -29,29 +22,27 @@ impl StateFolder {
         &self.0
     }
 
-    /// Keeps other kiosks out for as long as the file is open. The system closes it however the process ends.
-    pub(super) fn claim(&self) -> Result<File> {
-        let folder = self.0.display();
-        let cannot = || format!("cannot write to the state folder {folder}: name another with --state");
-        let lock = fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join("lock"))).with_context(cannot)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(lock),
-            Err(TryLockError::WouldBlock) => {
-                bail!("another kiosk is running from {folder}: stop it, or give this one its own --state folder")
-            }
-            Err(TryLockError::Error(error)) => Err(error).with_context(cannot),
+    /// Keeps other kiosks out until the file is closed, which the system does however the process ends.
+    ///
+    /// A folder that cannot be made or locked does not stop the show, so that gives none.
+    pub(super) fn claim(&self) -> Result<Option<File>> {
+        fs::create_dir_all(&self.0).ok();
+        // The folder itself can be locked while it is read-only, and cannot be deleted by clearing it out. Windows
+        // locks only files, but deletes none that is open.
+        let lock = if cfg!(unix) { File::open(&self.0) } else { File::create(self.0.join("lock")) };
+        let Ok(lock) = lock else { return Ok(None) };
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!(
+                "another kiosk is running from {}: stop it, or give this one its own --state folder",
+                self.0.display()
+            );
         }
+        files::remove_abandoned_drafts(&self.0);
+        Ok(Some(lock))
     }
 
-    /// Replaces a file in one step. The draft has a fixed name, so that those of killed processes never pile up.
-    pub(super) fn write(&self, name: &str, contents: &str, durability: Durability) -> io::Result<()> {
-        let draft = self.0.join(format!(".{name}.draft"));
-        fs::create_dir_all(&self.0)?;
-        let mut file = File::create(&draft)?;
-        file.write_all(contents.as_bytes())?;
-        if durability == Durability::Lasting {
-            file.sync_all()?;
-        }
-        fs::rename(draft, self.0.join(name))
+    /// Why nothing can be kept in it, if so.
+    pub(super) fn fault(&self) -> Option<anyhow::Error> {
+        Draft::disposable(&self.0.join("status.json")).err()
     }
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::logbook::timestamp;
-use super::state::{Durability, StateFolder};
+use super::state::StateFolder;
+use crate::files::Draft;
 
 #[derive(Serialize)]
 pub struct Status {
@@ -53,6 +54,7 @@ impl Status {
     /// Writes the file; if it cannot, the heartbeat in it grows old, which is alarm enough.
     pub fn publish(&mut self, folder: &StateFolder) {
         self.heartbeat = timestamp();
-        serde_json::to_string_pretty(self).map(|json| folder.write("status.json", &json, Durability::Fleeting)).ok();
+        let write = |json| Draft::disposable(&folder.path().join("status.json"))?.write(json);
+        serde_json::to_string_pretty(self).map(write).ok();
     }
 }

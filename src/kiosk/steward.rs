@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::osc::{Listener, Order};
 use super::pulse::Heart;
 use super::{ShowFile, StateFolder};
-use crate::encode::Destination;
+use crate::encode::{Destination, Job};
 use crate::engine::{Canvas, Target};
 use crate::export::save_still;
 use crate::show::SceneSettings;
@@ -91,7 +92,9 @@ impl Steward {
         let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
         engine.draw_at(now, Target::Canvas(&canvas))?;
         let destination = Destination::new(self.folder.path().join("screenshot.png"))?;
-        save_still(destination, engine.frame_size(), engine.programme().show.is_transparent(), &engine.read(&canvas)?)
+        let job = Job::still(destination, engine.frame_size(), engine.programme().show.is_transparent());
+        let inputs = Arc::new(engine.programme().inputs().into_iter().collect());
+        save_still(Job { inputs, is_private: true, ..job }, &engine.read(&canvas)?)
     }
 }
 

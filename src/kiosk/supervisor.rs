@@ -30,6 +30,9 @@ pub fn supervise(folder: &StateFolder, stop: &AtomicBool) -> Result<()> {
     let logbook = Logbook::in_folder(folder.path());
     logbook
         .note(&format!("kiosk started; Ctrl+Alt+Q closes it; its log and status are in {}", folder.path().display()));
+    if let Some(fault) = folder.fault() {
+        logbook.note(&format!("warning: the show plays with no log or status: {fault:#}"));
+    }
     let mut supervisor = Supervisor { folder, stop, logbook, status: Status::new(), published: Instant::now() };
     supervisor.keep_running(&program);
     supervisor.enter(State::Stopped, None);

@@ -1,6 +1,6 @@
 //! Colours are sRGB-encoded `Vec3`s and blend as such, as they do in browsers and video editors.
 
-use csscolorparser::Color;
+use color::{LinearSrgb, Oklch, OpaqueColor, Srgb};
 use glam::Vec3;
 
 pub fn from_bytes(rgb: [u8; 3]) -> Vec3 {
@@ -14,7 +14,7 @@ pub fn from_hex(rgb: u32) -> Vec3 {
 
 /// Relative luminance, as WCAG defines it.
 pub fn luminance(colour: Vec3) -> f32 {
-    Vec3::from_slice(&css(colour).to_linear_rgba()).dot(Vec3::new(0.2126, 0.7152, 0.0722))
+    Vec3::from_array(css(colour).convert::<LinearSrgb>().components).dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
 /// The WCAG contrast ratio, from 1 to 21.
@@ -25,8 +25,8 @@ pub fn contrast(a: Vec3, b: Vec3) -> f32 {
 
 /// Turns the hue, at the same perceived lightness.
 pub fn turn_hue(colour: Vec3, radians: f32) -> Vec3 {
-    let [lightness, chroma, hue, _] = css(colour).to_oklcha();
-    Vec3::from_slice(&Color::from_oklcha(lightness, chroma, hue + radians, 1.0).clamp().to_array())
+    let turned = css(colour).convert::<Oklch>().map_hue(|degrees| degrees + radians.to_degrees());
+    Vec3::from_array(turned.convert::<Srgb>().components).clamp(Vec3::ZERO, Vec3::ONE)
 }
 
 /// The value at `share` of the way along evenly spaced stops, of which there is at least one.
@@ -39,6 +39,6 @@ where
     stops[before] * (1.0 - between) + stops[(before + 1).min(stops.len() - 1)] * between
 }
 
-fn css(colour: Vec3) -> Color {
-    Color::new(colour.x, colour.y, colour.z, 1.0)
+fn css(colour: Vec3) -> OpaqueColor<Srgb> {
+    OpaqueColor::new(colour.into())
 }

@@ -1,13 +1,14 @@
 //! Writes the panel's changes into the files that the settings came from, and leaves the rest of them as they are.
 
 use std::fs;
-use std::io::Write;
+
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use super::draft::{Draft, Edit, Group};
+use crate::files::{self, Inputs};
 use crate::show::{NameOrFile, Profile, Show};
 
 /// `file` is the one that `show` was read from. Returns what was done, for people.
@@ -43,7 +44,7 @@ fn copy_built_in(name: &str, edits: &[Edit], show_file: Option<&Path>) -> Result
     let mut copies = (1..).map(|number| format!("{name}-{number}.toml"));
     let copy = copies.find(|copy| folder.join(copy).symlink_metadata().is_err()).unwrap_or_default();
     let path = folder.join(&copy);
-    fs::write(&path, document.to_string()).with_context(|| format!("cannot write {}", path.display()))?;
+    files::write(&path, document.to_string(), &Inputs::default())?;
     let Some(show_file) = show_file else { return Ok(format!("wrote {copy}: use it with --profile {copy}")) };
     update(show_file, |document| {
         set(document.as_table_mut(), "profile", &copy);
@@ -55,17 +56,10 @@ fn copy_built_in(name: &str, edits: &[Edit], show_file: Option<&Path>) -> Result
 /// Replaces the file in one step, so that nothing reads half of it.
 fn update(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let rewrite = || {
-        let real = path.canonicalize()?;
-        let (before, permissions) = (Show::text_of(Some(&real))?, real.metadata()?.permissions());
-        anyhow::ensure!(!permissions.readonly(), "it is read-only");
-        let mut document: DocumentMut = before.parse()?;
+        let mut document: DocumentMut = Show::text_of(Some(path))?.parse()?;
         change(&mut document)?;
-        let line_end = if fs::read(&real)?.contains(&b'\r') { "\r\n" } else { "\n" };
-        let mut file = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-        file.write_all(document.to_string().replace('\n', line_end).as_bytes())?;
-        file.as_file().set_permissions(permissions)?;
-        file.as_file().sync_all()?;
-        anyhow::Ok(file.persist(&real)?)
+        let line_end = if fs::read(path)?.contains(&b'\r') { "\r\n" } else { "\n" };
+        files::Draft::new(path, &Inputs::default())?.write(document.to_string().replace('\n', line_end))
     };
     rewrite().with_context(|| format!("cannot save {}", path.display()))?;
     Ok(format!("saved {}", path.display()))

@@ -6,9 +6,12 @@
 mod canvas;
 mod caption;
 mod colour;
+mod failure;
 mod heif;
+mod iptc;
 mod jpeg;
 mod limits;
+mod machine_text;
 mod resample;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -18,16 +21,18 @@ mod whole;
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 use image::ImageFormat;
 
 use canvas::Canvas;
 pub use caption::Caption;
-use limits::{Allowance, TooLarge};
+use failure::Unsupported;
+pub use failure::silence_decoder_panics;
+use limits::Allowance;
 use resample::Resampler;
 
 /// The formats that are read, as messages name them.
@@ -117,22 +122,15 @@ impl<'a> Encoded<'a> {
     pub fn decode(&mut self, fit: Fit) -> Result<Photo> {
         let format = Format::of(&self.bytes)?;
         let (bytes, allowance) = (&*self.bytes, &mut self.allowance);
-        let decoded = catch_unwind(AssertUnwindSafe(|| match format {
+        let decoded = failure::catch_panic(|| match format {
             Format::Jpeg => jpeg::read(bytes, fit, allowance),
             Format::Tiff => tiff::read(bytes, fit, allowance),
             Format::Heic | Format::Avif => heif::read(bytes, fit, allowance),
             Format::Png => whole::read(bytes, ImageFormat::Png, fit, allowance),
             Format::WebP => whole::read(bytes, ImageFormat::WebP, fit, allowance),
             Format::Gif => whole::read(bytes, ImageFormat::Gif, fit, allowance),
-        }));
-        decoded.unwrap_or_else(|_| Err(anyhow!("the decoder gave up"))).map_err(|error| {
-            if error.is::<TooLarge>() {
-                return error;
-            }
-            let cause = error.to_string();
-            let cause = cause.trim();
-            anyhow!("this {format} is incomplete, damaged or of a rare kind ({cause}); copy or export it again")
-        })
+        });
+        decoded.map_err(|error| failure::explain(format, error))
     }
 }
 

@@ -3,31 +3,32 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail};
+use color::{Lab, OpaqueColor, Rgba8};
 use glam::{UVec2, Vec3};
 use image::metadata::Orientation;
 use tiff::ColorType;
 use tiff::decoder::{DecodingResult, Limits};
-use tiff::tags::{ByteOrder, ExtraSamples, PhotometricInterpretation, Tag};
+use tiff::tags::{ByteOrder, ExtraSamples, PhotometricInterpretation as Model, Tag, Type};
 
 use super::colour::{self, Channels};
 use super::limits::MAX_WORKING_BYTES;
-use super::{Allowance, Canvas, Caption, Fit, Photo};
+use super::{Allowance, Canvas, Caption, Fit, Photo, Unsupported, limits};
 
 type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 
 const XMP: Tag = Tag::Unknown(700);
+const IPTC: Tag = Tag::Unknown(33_723);
+const PHOTOSHOP: Tag = Tag::Unknown(34_377);
 
 pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> {
-    let relabelled;
     let mut decoder = open(bytes)?;
     let size = UVec2::from(decoder.dimensions()?);
-    let mut palette = None;
-    if decoder.find_tag_unsigned(Tag::PhotometricInterpretation)?
-        == Some(PhotometricInterpretation::RGBPalette.to_u16())
-    {
-        palette = Some(decoder.get_tag_u16_vec(Tag::ColorMap)?);
-        relabelled = relabel_as_gray(bytes, &mut decoder)?;
-        decoder = open(&relabelled)?;
+    limits::pixel_count(size)?;
+    let model = decoder.find_tag_unsigned(Tag::PhotometricInterpretation)?.and_then(Model::from_u16);
+    let palette = (model == Some(Model::RGBPalette)).then(|| decoder.get_tag_u16_vec(Tag::ColorMap)).transpose()?;
+    let relabelled = relabel(bytes, &mut decoder, model)?;
+    if let Some(relabelled) = &relabelled {
+        decoder = open(relabelled)?;
     }
     let color = decoder.colortype()?;
     let channels = match color {
@@ -37,11 +38,14 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
         ColorType::RGB(_) | ColorType::YCbCr(_) => Channels::Rgb,
         ColorType::RGBA(_) => Channels::Rgba,
         ColorType::CMYK(_) | ColorType::CMYKA(_) => Channels::Cmyk,
-        _ => bail!("its colours are stored as {color:?}"),
+        _ => bail!(Unsupported(format!("its colours are stored as {color:?}"))),
     };
     let premultiplied = matches!(channels, Channels::GrayAlpha | Channels::Rgba)
         && decoder.find_tag_unsigned_vec(Tag::ExtraSamples)? == Some(vec![ExtraSamples::AssociatedAlpha.to_u16()]);
-    allowance.claim_pixels(size, (u64::from(color.bit_depth()) * u64::from(color.num_samples())).div_ceil(8))?;
+    allowance.claim_pixels(
+        decoder.dimensions()?.into(),
+        (u64::from(color.bit_depth()) * u64::from(color.num_samples())).div_ceil(8),
+    )?;
     let samples = Samples::read(&mut decoder, color)?;
 
     let profile = colour::icc_profile(tag_bytes(&mut decoder, Tag::IccProfile).as_deref());
@@ -58,7 +62,10 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
                     None => samples.get(x, y, channel),
                 });
             }
-            if premultiplied {
+            if let Some(model @ (Model::CIELab | Model::IccLab)) = model {
+                let lab = [0, 1, 2].map(|channel| samples.get(x, y, channel));
+                pixel[..3].copy_from_slice(&lab_to_srgb(lab, samples.bits, model == Model::CIELab));
+            } else if premultiplied {
                 divide_by_alpha(pixel);
             } else if matches!(color, ColorType::YCbCr(_)) {
                 ycbcr_to_rgb(pixel);
@@ -69,7 +76,10 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
 
     let turn = decoder.find_tag_unsigned(Tag::Orientation).unwrap_or_default().and_then(Orientation::from_exif);
     let xmp = tag_bytes(&mut decoder, XMP);
-    let caption = Caption::from_tags(xmp.as_deref(), |tag| tag_bytes(&mut decoder, Tag::from_u16_exhaustive(tag)));
+    let iptc = tag_bytes(&mut decoder, PHOTOSHOP).or_else(|| tag_bytes(&mut decoder, IPTC));
+    let caption = Caption::from_tags(xmp.as_deref(), iptc.as_deref(), |tag| {
+        tag_bytes(&mut decoder, Tag::from_u16_exhaustive(tag))
+    });
     canvas.finish(turn, caption)
 }
 
@@ -83,21 +93,57 @@ fn open(bytes: &[u8]) -> Result<Decoder<'_>> {
 
 fn tag_bytes(decoder: &mut Decoder, tag: Tag) -> Option<Vec<u8>> {
     let value = decoder.find_tag(tag).ok()??;
-    value.clone().into_string().map(String::into_bytes).or_else(|_| value.into_u8_vec()).ok()
+    // IPTC is often declared as 32-bit words.
+    let encode = if decoder.byte_order() == ByteOrder::LittleEndian { u32::to_le_bytes } else { u32::to_be_bytes };
+    let words = || Some(value.clone().into_u32_vec().ok()?.into_iter().flat_map(encode).collect());
+    value.clone().into_string().map(String::into_bytes).or_else(|_| value.clone().into_u8_vec()).ok().or_else(words)
 }
 
-/// The decoder refuses palettes, but gives their indices from a copy of the file that calls them shades of grey.
-fn relabel_as_gray(bytes: &[u8], decoder: &mut Decoder) -> Result<Vec<u8>> {
-    let encode = if decoder.byte_order() == ByteOrder::LittleEndian { u16::to_le_bytes } else { u16::to_be_bytes };
-    let is_big_tiff = bytes[2..4] == encode(43);
+/// A copy of the file whose tags describe the same samples in terms that the decoder takes; none if they do already.
+///
+/// It refuses palettes and Lab, which become grey and RGB. It fails on tiles that overhang the picture, so the picture
+/// grows to whole tiles.
+fn relabel(bytes: &[u8], decoder: &mut Decoder, model: Option<Model>) -> Result<Option<Vec<u8>>> {
+    let mut changes = match model {
+        Some(Model::RGBPalette) => vec![(Tag::PhotometricInterpretation, Model::BlackIsZero.to_u16().into())],
+        Some(Model::CIELab | Model::IccLab) => vec![(Tag::PhotometricInterpretation, Model::RGB.to_u16().into())],
+        _ => Vec::new(),
+    };
+    let (width, height) = decoder.dimensions()?;
+    for (tag, side, tile_tag) in [(Tag::ImageWidth, width, Tag::TileWidth), (Tag::ImageLength, height, Tag::TileLength)]
+    {
+        let whole = decoder.find_tag_unsigned(tile_tag)?.and_then(|tile| side.checked_next_multiple_of(tile));
+        changes.extend(whole.filter(|&whole| whole != side).map(|whole| (tag, whole)));
+    }
+    if changes.is_empty() {
+        return Ok(None);
+    }
+
+    let is_little_endian = decoder.byte_order() == ByteOrder::LittleEndian;
+    let short = if is_little_endian { u16::to_le_bytes } else { u16::to_be_bytes };
+    let long = if is_little_endian { u32::to_le_bytes } else { u32::to_be_bytes };
+    let is_big_tiff = bytes[2..4] == short(43);
     let (count_bytes, entry_bytes, value_offset) = if is_big_tiff { (8, 20, 12) } else { (2, 12, 8) };
     let directory = decoder.ifd_pointer().context("it has no page")?.0 as usize;
     let mut copy = bytes.to_vec();
-    let mut entries = copy[directory + count_bytes..].chunks_exact_mut(entry_bytes);
-    let entry = entries.find(|entry| entry[..2] == encode(Tag::PhotometricInterpretation.to_u16()));
-    let value = &mut entry.context("it has no colour model")?[value_offset..][..2];
-    value.copy_from_slice(&encode(PhotometricInterpretation::BlackIsZero.to_u16()));
-    Ok(copy)
+    for (tag, value) in changes {
+        let mut entries = copy[directory + count_bytes..].chunks_exact_mut(entry_bytes);
+        let entry = entries.find(|entry| entry[..2] == short(tag.to_u16())).context("a tag is lost")?;
+        entry[2..4].copy_from_slice(&short(Type::LONG.to_u16()));
+        entry[value_offset..][..4].copy_from_slice(&long(value));
+    }
+    Ok(Some(copy))
+}
+
+/// Takes samples stretched to 16 bits. TIFF's own Lab has signed a and b, and the ICC's has them offset.
+fn lab_to_srgb([lightness, a, b]: [u16; 3], bits: usize, is_signed: bool) -> [u8; 3] {
+    let chroma = |sample: u16| {
+        let sample = if bits == 8 { sample & 0xff00 } else { sample };
+        f32::from((if is_signed { sample } else { sample ^ 0x8000 }).cast_signed()) / 256.0
+    };
+    let lab = OpaqueColor::<Lab>::new([f32::from(lightness) * (100.0 / 65_535.0), chroma(a), chroma(b)]);
+    let Rgba8 { r, g, b, .. } = lab.to_rgba8();
+    [r, g, b]
 }
 
 /// A page's samples, of any depth, interleaved or in planes.
@@ -115,7 +161,7 @@ impl Samples {
         let bits = usize::from(color.bit_depth());
         match (&buffer, bits) {
             (DecodingResult::U8(_), 1 | 2 | 4 | 8) | (DecodingResult::U16(_), 16) | (DecodingResult::F32(_), 32) => {}
-            _ => bail!("it has unusual {bits}-bit samples"),
+            _ => bail!(Unsupported(format!("it has unusual {bits}-bit samples"))),
         }
         let [row, plane] =
             [layout.row_stride, layout.plane_stride].map(|bytes| bytes.map_or(0, usize::from) * 8 / bits);

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
+use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
 
 use super::colour::{self, Channels};
@@ -33,7 +34,9 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, allowance: &mut Allowan
     };
     let profile = colour::icc_profile(decoder.icc_profile().unwrap_or_default().as_deref());
     let (xmp, exif) = (decoder.xmp_metadata().unwrap_or_default(), decoder.exif_metadata().unwrap_or_default());
-    let turn = decoder.orientation().ok();
+    // Some editors start the block as in a JPEG.
+    let exif = exif.as_deref().map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
+    let (turn, iptc) = (exif.and_then(Orientation::from_exif_chunk), decoder.iptc_metadata().unwrap_or_default());
 
     let mut canvas = Canvas::new(size, channels, profile, fit)?;
     let mut pixels = vec![0; decoder.total_bytes() as usize];
@@ -45,5 +48,5 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, allowance: &mut Allowan
             canvas.push(&row.iter().map(|sample| colour::narrow(u16::from_ne_bytes(*sample))).collect::<Vec<_>>())?;
         }
     }
-    canvas.finish(turn, Caption::from_metadata(xmp.as_deref(), exif.as_deref()))
+    canvas.finish(turn, Caption::from_metadata(xmp.as_deref(), exif, iptc.as_deref()))
 }

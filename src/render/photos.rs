@@ -11,7 +11,8 @@ use crate::gallery::{NodeView, POOL, View, typeset};
 use crate::gpu::{Commands, Format, Image, ImageUse};
 use crate::picture::{Caption, Picture};
 
-const FORMAT: Format = Format::R8G8B8A8_UNORM;
+/// Filtered in linear light, so that fine detail keeps its brightness as a photo shrinks.
+const FORMAT: Format = Format::R8G8B8A8_SRGB;
 /// One that is opening, one that is closing, and one that is hovered.
 const WHOLE_PHOTOS: usize = 3;
 /// Keeps a frame short when many thumbnails are ready at once.
@@ -187,8 +188,9 @@ impl Whole {
             return Ok(());
         };
         let picture = set.inspect_err(|error| log::warn!("cannot show a caption: {error:#}")).ok().flatten();
-        self.lettering =
-            picture.map(|picture| commands.texture("caption", picture.size, FORMAT, &[&picture.rgba])).transpose()?;
+        self.lettering = picture
+            .map(|picture| commands.texture("caption", picture.size, Format::R8G8B8A8_UNORM, &[&picture.rgba]))
+            .transpose()?;
         Ok(())
     }
 }

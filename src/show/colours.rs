@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::value::Value;
+use crate::text::Key;
 
 const MAX_GRADIENT_STOPS: usize = 16;
 
@@ -53,8 +54,30 @@ impl Value for Background {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keying {
+    UnderRecolor,
+    Given(Key),
+}
+
+impl Value for Keying {
+    const UNIT: &'static str = "auto|none|COLOR";
+    const JSON_TYPES: &'static [&'static str] = &["string", "boolean"];
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        Ok(match &*text.trim().to_lowercase() {
+            "recolor" => Self::UnderRecolor,
+            "auto" | "true" => Self::Given(Key::Auto),
+            "none" | "false" => Self::Given(Key::None),
+            _ => Self::Given(Key::Colour(opaque_colour(text)?)),
+        })
+    }
+}
+
 fn opaque_colour(text: &str) -> Result<Vec3, String> {
-    match csscolorparser::parse(text).map(|colour| colour.clamp().to_rgba8()) {
+    // A shell takes # for the start of a comment, so it may be left out.
+    let parsed = color::parse_color(text.trim()).or_else(|_| color::parse_color(&format!("#{}", text.trim())));
+    match parsed.map(|colour| colour.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array()) {
         Ok([red, green, blue, u8::MAX]) => Ok(crate::math::colour::from_bytes([red, green, blue])),
         Ok(_) => Err(format!("'{text}' is partly transparent: use an opaque colour")),
         Err(_) => {

@@ -6,11 +6,17 @@ use glam::DVec2;
 
 use super::setting::settings;
 use super::title::MAX_PARTICLES;
+use super::value::choices;
+use crate::album::CaptionSource;
+
+choices!(CaptionSource);
 
 settings! {
     pub struct GallerySettings {
         /// A folder of photos, searched with its subfolders; by default, the built-in ones.
         photos: Option<PathBuf> = "auto", "DIR";
+        /// Where captions come from; auto takes captions.csv, and the photos' own text only in a lone gallery with no table.
+        captions: CaptionSource = "auto";
         /// Starts settled at this zoom, with no opening flight: 0 is far, and photos show from 0.7.
         zoom: Option<f32> = "auto", "Z", 0.0..=1.0;
         /// Starts settled over this point of the terrain, with no opening flight.

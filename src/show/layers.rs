@@ -10,7 +10,8 @@ use super::title::TitleSettings;
 use crate::baked;
 
 /// These shape the ink, which a baked file holds in their place.
-const INK: [&str; 9] = ["text", "image", "then", "font", "font-weight", "language", "align", "tracking", "line-height"];
+const INK: [&str; 11] =
+    ["wrap", "key", "text", "image", "then", "font", "font-weight", "language", "align", "tracking", "line-height"];
 
 pub struct Layers {
     /// A preset's, or a baked file's.
@@ -58,7 +59,9 @@ impl Layers {
         }
     }
 
-    fn restored(stored: StoredLayers) -> Result<Self> {
+    fn restored(mut stored: StoredLayers) -> Result<Self> {
+        // Files from before this setting had their grains scaled, whatever was given.
+        stored.look.entry("grain-scaling".into()).or_insert_with(|| vec!["true".into()]);
         let [look, chosen] = [stored.look, stored.chosen].map(|layer| {
             let all = layer.into_iter().map(|(name, values)| Assignment { name, values, origin: Origin::BuiltIn });
             Vec::from_iter(all.filter(is_stored))

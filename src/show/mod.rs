@@ -15,7 +15,7 @@ pub mod tests;
 mod title;
 mod value;
 
-use std::path::Path as FilePath;
+use std::path::{Path as FilePath, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
@@ -31,8 +31,9 @@ pub use self::schema::schema;
 pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
 pub use self::stage::StageSettings;
 pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
-pub use self::value::NameOrFile;
+pub use self::value::{NameOrFile, Wrap};
 
+use crate::album::CaptionSource;
 use crate::look::Path;
 use crate::math::FrameRate;
 
@@ -61,6 +62,10 @@ pub enum SceneSettings {
 /// Scenes in order, with every setting resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Show {
+    /// The show file or settings file that it was read from.
+    pub file: Option<PathBuf>,
+    /// Whether it has `[[scene]]` tables, as opposed to being one title or gallery.
+    pub is_show_file: bool,
     pub stage: StageSettings,
     pub play: PlaySettings,
     pub profile: Profile,
@@ -78,7 +83,10 @@ impl Show {
                 _ => error,
             }
         })?;
-        Ok((Self { stage, play: PlaySettings::default(), profile, scenes: Vec::new() }, rest))
+        Ok((
+            Self { file: None, is_show_file: false, stage, play: PlaySettings::default(), profile, scenes: Vec::new() },
+            rest,
+        ))
     }
 
     /// As [`Self::staged`], from a file of one scene's settings, if any, and from flags.
@@ -88,7 +96,8 @@ impl Show {
             bail!("{0} is a show, with scenes: run emberfield play {0}", file.display());
         }
         document.settings.extend_from_slice(flags);
-        Self::staged(document.settings)
+        let (show, rest) = Self::staged(document.settings)?;
+        Ok((Self { file: file.map(FilePath::to_owned), ..show }, rest))
     }
 
     /// One title or gallery, from a file of its settings, if any, and from flags.
@@ -132,6 +141,7 @@ impl Show {
             return Err(stray.unknown(known()));
         }
         let (mut show, mut for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
+        (show.file, show.is_show_file) = (file.map(FilePath::to_owned), true);
         show.play.apply(&Vec::from_iter(for_all.extract_if(.., |given| PlaySettings::has(&given.name))))?;
         for (index, mut scene) in document.scenes.into_iter().enumerate() {
             let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
@@ -163,6 +173,15 @@ impl Show {
         if self.stage.reduced_motion { title.with_reduced_motion() } else { title.clone() }
     }
 
+    /// A show is public, so it displays a photo's own text only where its scene asks for that by name.
+    pub fn caption_source(&self, gallery: &GallerySettings) -> CaptionSource {
+        if self.is_show_file && gallery.captions == CaptionSource::Auto {
+            CaptionSource::Table
+        } else {
+            gallery.captions
+        }
+    }
+
     /// The time that its frames must keep to.
     pub fn budget_ms(&self) -> f64 {
         self.profile.budget_ms.unwrap_or(self.fps().time_of(1) * 1e3)
@@ -178,14 +197,14 @@ impl Show {
         self.stage.path.or(self.profile.path)
     }
 
-    /// The logos, recordings and photo folders that it reads.
-    pub fn inputs(&self) -> impl Iterator<Item = &FilePath> {
-        let paths = self.scenes.iter().flat_map(|scene| match scene {
-            SceneSettings::Title(title) => vec![&title.image],
-            SceneSettings::Gallery(gallery) => vec![&gallery.photos, &gallery.replay],
+    /// Its own file, and every file that a setting names.
+    pub fn files(&self) -> impl Iterator<Item = &FilePath> {
+        let of_scenes = self.scenes.iter().flat_map(|scene| match scene {
+            SceneSettings::Title(title) => title.files(),
+            SceneSettings::Gallery(gallery) => gallery.files(),
             SceneSettings::Dust { .. } | SceneSettings::Terrain { .. } => Vec::new(),
         });
-        paths.filter_map(Option::as_deref)
+        self.file.as_deref().into_iter().chain(self.stage.files()).chain(of_scenes)
     }
 
     /// Whether any scene lets what is behind it show through.

@@ -7,11 +7,9 @@ use super::{GallerySettings, PlaySettings, Setting, Settings, StageSettings, Tit
 /// In draft 7, which editors' TOML extensions read.
 pub fn schema() -> Value {
     let scene = |kind: &str, mut properties: Map<String, Value>| {
-        properties.insert("kind".into(), true.into());
-        json!({
-            "if": { "properties": { "kind": { "const": kind } }, "required": ["kind"] },
-            "then": { "properties": properties, "additionalProperties": false },
-        })
+        let description = "What the scene shows";
+        properties.insert("kind".into(), json!({ "description": description, "type": "string", "enum": [kind] }));
+        json!({ "title": kind, "type": "object", "required": ["kind"], "properties": properties, "additionalProperties": false })
     };
     let mut properties = properties_of::<StageSettings>();
     properties.extend(properties_of::<PlaySettings>());
@@ -19,11 +17,9 @@ pub fn schema() -> Value {
         "description": "The scenes, in the order that they play",
         "type": "array",
         "minItems": 1,
+        // Taplo, which most editors' TOML extensions use, completes through `oneOf` but not through `if` and `then`.
         "items": {
-            "type": "object",
-            "required": ["kind"],
-            "properties": { "kind": { "description": "What the scene shows", "enum": ["title", "gallery"] } },
-            "allOf": [
+            "oneOf": [
                 scene("title", properties_of::<TitleSettings>()),
                 scene("gallery", properties_of::<GallerySettings>()),
             ],

@@ -1,7 +1,7 @@
 //! Settings are declared once, in a table. Flags, files, presets, help and the manual all read that table.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
@@ -24,8 +24,9 @@ pub struct Setting<T> {
     pub is_path: bool,
     /// Whether `auto` and `none` leave it unset.
     pub(super) is_optional: bool,
-    pub(super) json_types: &'static [&'static str],
+    pub json_types: &'static [&'static str],
     pub(super) written: fn(&T) -> Option<String>,
+    pub(super) file: fn(&T) -> Option<&Path>,
     pub(super) assign: fn(&mut T, &Assignment, &Self) -> Result<(), String>,
 }
 
@@ -77,7 +78,7 @@ pub enum Origin {
 
 impl Origin {
     /// Where its relative paths start.
-    fn folder(&self) -> &std::path::Path {
+    fn folder(&self) -> &Path {
         match self {
             Self::File { path, .. } => path.parent().unwrap_or(path),
             Self::BuiltIn | Self::Flag => "".as_ref(),
@@ -89,6 +90,16 @@ impl Assignment {
     /// As if it were given on the command line.
     pub fn flag(name: &str, value: impl ToString) -> Self {
         Self { name: name.to_owned(), values: vec![value.to_string()], origin: Origin::Flag }
+    }
+
+    /// The first of its values that is the name of a logo or a photo.
+    pub(super) fn picture_file(&self) -> Option<&String> {
+        self.values.iter().find(|value| {
+            let path = self.origin.folder().join(value);
+            path.is_file()
+                && (path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"))
+                    || crate::picture::is_photo(&path))
+        })
     }
 
     /// The error for a name that is not among those `known`.
@@ -127,6 +138,11 @@ pub trait Settings: Default + 'static {
 
     fn has(name: &str) -> bool {
         Self::names().any(|known| known == name)
+    }
+
+    /// The files that its values name.
+    fn files(&self) -> Vec<&Path> {
+        Self::TABLE.iter().filter_map(|setting| (setting.file)(self)).collect()
     }
 
     /// Applies assignments in order, so that later ones win.
@@ -190,6 +206,7 @@ macro_rules! settings {
                 is_optional: <$kind as $crate::show::value::Value>::IS_OPTIONAL,
                 json_types: <$kind as $crate::show::value::Value>::JSON_TYPES,
                 written: |group| $crate::show::value::Value::written(&group.$field),
+                file: |group| $crate::show::value::Value::file(&group.$field),
                 assign: |group, assignment, setting| setting.parse(assignment).map(|value| group.$field = value),
             },)*];
         }

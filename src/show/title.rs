@@ -6,14 +6,14 @@ use anyhow::Result;
 use glam::{DVec2, Vec3};
 use strum::{Display, EnumString, VariantNames};
 
-use super::colours::{Background, Gradient};
+use super::colours::{Background, Gradient, Keying};
 use super::file::Document;
 use super::layers::Layers;
 use super::setting::{Assignment, Settings, settings};
-use super::value::{NameOrFile, choices};
+use super::value::{NameOrFile, Wrap, choices};
 use crate::look::Blending;
 use crate::math::{Curve, colour};
-use crate::text::{Align, Typography};
+use crate::text::{Align, Key, Typography};
 
 settings! {
     /// The defaults here are the `dots` preset's; every other preset changes some of them.
@@ -32,8 +32,8 @@ settings! {
         font: Option<NameOrFile> = "auto", "FILE|FAMILY";
         /// The size of the type, or the height of a logo; it shrinks to fit the safe area.
         font_size: Option<f32> = "auto", "PX", 4.0..=2000.0;
-        /// 400 is regular and 700 bold.
-        font_weight: u32 = "700", "N", 1.0..=1000.0;
+        /// 400 is regular and 700 bold; by default, bold, or the weight of a face that `font` names.
+        font_weight: Option<u32> = "auto", "N", 1.0..=1000.0;
         /// A tag such as ja or zh-TW, which picks the forms of Chinese characters.
         language: Option<String> = "auto", "TAG";
         /// How lines line up.
@@ -42,6 +42,8 @@ settings! {
         tracking: f32 = "0", "EM", -1.0..=10.0;
         /// From one baseline to the next.
         line_height: f32 = "1.2", "EM", 0.1..=10.0;
+        /// The width at which lines wrap; auto wraps only where the type would be under 60 pixels.
+        wrap: Wrap = "auto", "PX|auto|none", 10.0..=100_000.0;
         /// The centre of the text, as shares of the frame from its top left.
         position: DVec2 = "0.5,0.5", "X,Y", 0.0..=1.0;
         /// A colour and a background that go together.
@@ -52,6 +54,8 @@ settings! {
         gradient_angle: f32 = "0", "DEGREES", -360.0..=360.0;
         /// Paints logos and emoji in the text's colour.
         recolor: bool = "false";
+        /// Removes a logo's flat background: auto finds its colour; by default, that is done only under recolor.
+        key: Keying = "recolor";
         /// Colours that a grain passes through as it ages.
         life_color: Option<Gradient> = "none";
         /// How long before the front the letters heat up to the first life colour.
@@ -74,6 +78,8 @@ settings! {
         grain_min: f32 = "2", "PX", 0.05..=100.0;
         /// The diameter of the largest grain.
         grain_max: f32 = "6", "PX", 0.05..=100.0;
+        /// Whether grains grow and shrink with their spacing; by default, unless both particles and a size are given.
+        grain_scaling: Option<bool> = "auto";
         /// Above 1, large grains are rarer than small ones.
         grain_bias: f32 = "1", "N", 0.1..=20.0;
         /// How opaque a grain is at birth; added light may be brighter than 1.
@@ -223,6 +229,15 @@ impl TitleSettings {
             (Some(_), None) => settings.grain_max = settings.grain_max.max(settings.grain_min),
             _ => settings.grain_min = settings.grain_min.min(settings.grain_max),
         }
+        let has_given_sizes = settings.particles.is_some() && last("grain-min").or(last("grain-max")).is_some();
+        settings.grain_scaling.get_or_insert(!has_given_sizes);
+        if let Some((then, picture)) =
+            given.iter().filter(|it| it.name == "then").find_map(|it| Some((it, it.picture_file()?)))
+        {
+            return Err(then.error(format!(
+                "{picture} is a picture, and only a text can follow: give each logo a title of its own in a show"
+            )));
+        }
         // A flag for one beats a file's setting of the other.
         let place = |name: &str| given.iter().rposition(|assignment| assignment.name == name);
         if let (Some(text), Some(image)) = (last("text"), last("image")) {
@@ -270,10 +285,18 @@ impl TitleSettings {
         }
     }
 
+    pub fn key(&self) -> Key {
+        match self.key {
+            Keying::UnderRecolor if self.recolor => Key::Auto,
+            Keying::UnderRecolor => Key::Suggest,
+            Keying::Given(key) => key,
+        }
+    }
+
     pub fn typography(&self) -> Typography {
         Typography {
             font: self.font.as_ref().map(NameOrFile::to_string),
-            weight: self.font_weight as u16,
+            weight: self.font_weight.map(|weight| weight as u16),
             language: self.language.clone(),
             align: self.align,
             tracking_em: self.tracking,

@@ -40,6 +40,11 @@ pub trait Value: Sized {
         None
     }
 
+    /// The file that it names.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
+
     /// What the setting's range applies to.
     fn number(&self) -> Option<f64> {
         None
@@ -74,6 +79,10 @@ impl<V: Value> Value for Option<V> {
 
     fn written(&self) -> Option<String> {
         self.as_ref()?.written()
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.as_ref()?.file()
     }
 
     fn number(&self) -> Option<f64> {
@@ -163,6 +172,17 @@ impl Value for PathBuf {
         }
         Ok(path)
     }
+
+    fn parse_all(texts: &[String], folder: &Path) -> Result<Self, String> {
+        match texts {
+            [text] => <Self as Value>::parse(text, folder),
+            _ => Err(format!("it takes one file, not {}: give each a scene of its own in a show", texts.len())),
+        }
+    }
+
+    fn file(&self) -> Option<&Path> {
+        Some(self)
+    }
 }
 
 /// A name, or a path if it has a folder or an extension.
@@ -191,6 +211,38 @@ impl Value for NameOrFile {
             .is_some_and(|end| (1..=5).contains(&end.len()) && !end.to_string_lossy().starts_with(char::is_numeric));
         let is_path = text.contains(std::path::is_separator) || has_extension;
         Ok(if is_path { Self::File(<PathBuf as Value>::parse(text, folder)?) } else { Self::Name(text.to_owned()) })
+    }
+
+    fn file(&self) -> Option<&Path> {
+        // A font file in the working folder may be named without an extension.
+        Some(match self {
+            Self::Name(name) => name.as_ref(),
+            Self::File(path) => path,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wrap {
+    Auto,
+    None,
+    /// In design pixels.
+    Width(f32),
+}
+
+impl Value for Wrap {
+    const JSON_TYPES: &'static [&'static str] = &["number", "string"];
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, String> {
+        match &*text.trim().to_lowercase() {
+            "auto" => Ok(Self::Auto),
+            "none" | "false" => Ok(Self::None),
+            _ => <f32 as Value>::parse(text, folder).map(Self::Width),
+        }
+    }
+
+    fn number(&self) -> Option<f64> {
+        if let Self::Width(width) = self { width.number() } else { None }
     }
 }
 

@@ -3,18 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use cosmic_text::fontdb::ID;
+
 use glam::Vec2;
 
 use super::drawing::Drawing;
 use super::glyphs::Glyphs;
-use super::layout::{Glyph, Layout};
+use super::key::{self, Key};
+use super::layout::{LineLimit, Paragraphs};
+use super::shaping::{Glyph, ShapedText};
 use super::{Ink, Raster, Typography, logo, name_characters};
 use crate::math::Rect;
 
-/// Shaped text or a logo, independent of resolution.
+/// Shaped text or a logo, independent of resolution. Cheap to clone.
+#[derive(Clone)]
 pub struct Artwork {
     content: Content,
     /// Tight around the ink, in the artwork's units.
@@ -32,29 +36,37 @@ pub struct Traits {
     pub letters: u16,
 }
 
+#[derive(Clone)]
 enum Content {
-    /// Each glyph that has ink, with the index of its letter.
     Text {
-        glyphs: Vec<(Glyph, u16)>,
-        faces: BTreeMap<ID, Glyphs>,
+        text: Arc<Text>,
+        /// Each glyph that has ink, with the index of its letter.
+        glyphs: Arc<[(Glyph, u16)]>,
     },
-    Logo(Drawing),
+    Logo(Arc<Drawing>),
     /// One raster that is kept exactly, and a sharper one for every other scale.
-    Baked([Raster; 2]),
+    Baked(Arc<[Raster; 2]>),
+}
+
+/// What stays the same however a text is wrapped.
+struct Text {
+    paragraphs: Paragraphs,
+    faces: BTreeMap<usize, Glyphs>,
+    right_to_left: bool,
 }
 
 impl Artwork {
     /// Shapes text, whose lines end at `\n` or `\r\n`. Fails on a character that no font has.
     pub fn from_text(text: &str, typography: &Typography) -> Result<Self> {
         ensure!(!text.is_empty(), "the text is empty: give some words to draw");
-        let layout = Layout::new(text, typography, None)?;
-        if !layout.missing.is_empty() {
+        let shaped = ShapedText::new(text, typography)?;
+        if !shaped.missing.is_empty() {
             bail!(
                 "no font has {}: install or choose a font that does, or change the text",
-                name_characters(&layout.missing)
+                name_characters(&shaped.missing)
             );
         }
-        let artwork = Self::from_layout(layout)?;
+        let artwork = Self::set(Text::new(shaped, typography)?, LineLimit::NONE);
         ensure!(
             artwork.traits.letters > 0,
             "the text has only spaces or invisible characters: give some words to draw"
@@ -63,33 +75,48 @@ impl Artwork {
     }
 
     /// Reads an SVG file or a picture, and trims it to what is not transparent.
-    pub fn from_logo(path: &Path) -> Result<Self> {
-        let drawing = logo::load(path)?;
+    pub fn from_logo(path: &Path, key: Key) -> Result<Self> {
+        let drawing = key::apply(logo::load(path)?, key, path)?;
         let size = drawing.bounds.size();
         let bounds = Rect { min: Vec2::ZERO, max: size / size.y };
         let traits = Traits { is_logo: true, right_to_left: false, letters: 1 };
-        Ok(Self { content: Content::Logo(drawing), bounds, traits })
+        Ok(Self { content: Content::Logo(drawing.into()), bounds, traits })
     }
 
     /// Stands in for artwork of this [`Self::ink_size`], given two of its rasters with the sharper one last.
     pub fn from_rasters(rasters: [Raster; 2], ink_size: Vec2, traits: Traits) -> Self {
-        Self { content: Content::Baked(rasters), bounds: Rect { min: Vec2::ZERO, max: ink_size }, traits }
+        Self { content: Content::Baked(rasters.into()), bounds: Rect { min: Vec2::ZERO, max: ink_size }, traits }
     }
 
-    fn from_layout(layout: Layout) -> Result<Self> {
-        let faces = layout.faces.iter().map(|(&id, face)| Ok((id, Glyphs::new(face)?)));
-        let faces: BTreeMap<_, _> = faces.collect::<Result<_>>()?;
-        let bounds_of = |glyph: &Glyph| Some(faces[&glyph.face].bounds(glyph.id)?.placed(1.0, glyph.origin));
-        let inked: Vec<_> = layout.glyphs.into_iter().filter(|glyph| bounds_of(glyph).is_some()).collect();
+    fn set(text: Arc<Text>, limit: LineLimit) -> Self {
+        let bounds_of =
+            |(glyph, _): &(Glyph, usize)| Some(text.faces[&glyph.face].bounds(glyph.id)?.placed(1.0, glyph.origin));
+        let inked = Vec::from_iter(text.paragraphs.place(limit).into_iter().filter(|glyph| bounds_of(glyph).is_some()));
         let bounds = inked.iter().filter_map(bounds_of).reduce(Rect::union).unwrap_or_default();
-        let clusters = Vec::from_iter(inked.iter().map(|glyph| glyph.cluster).collect::<BTreeSet<_>>());
-        let with_letter = |glyph: Glyph| {
-            let letter = clusters.partition_point(|&cluster| cluster < glyph.cluster);
-            (glyph, letter as u16)
+        let clusters = Vec::from_iter(inked.iter().map(|&(_, cluster)| cluster).collect::<BTreeSet<_>>());
+        let with_letter = |(glyph, own)| (glyph, clusters.partition_point(|&cluster| cluster < own) as u16);
+        let traits = Traits { is_logo: false, right_to_left: text.right_to_left, letters: clusters.len() as u16 };
+        Self { content: Content::Text { glyphs: inked.into_iter().map(with_letter).collect(), text }, bounds, traits }
+    }
+
+    /// The text in the even lines that let it be largest in an area, up to `largest` pixels to an em. Logos and baked
+    /// text stay as they are.
+    pub fn wrapped_to_fill(&self, area: Vec2, largest: f32) -> Self {
+        const WIDTH_STEP: f32 = 0.98;
+        let Content::Text { text, .. } = &self.content else { return self.clone() };
+        let paragraphs = &text.paragraphs;
+        let limit = |width| LineLimit { width, breaks_words: false };
+        let widths =
+            std::iter::successors(Some(paragraphs.measure(LineLimit::NONE).0 + 1.0), |width| Some(width * WIDTH_STEP));
+        let rank = |width: f32| {
+            let (widest, lines) = paragraphs.measure(limit(width));
+            let height = 1.0 + (lines - 1) as f32 * paragraphs.line_height;
+            // At the same size, fewer lines win, and then the more even ones.
+            ((area / Vec2::new(widest, height)).min_element().min(largest), -(lines as f32), -widest)
         };
-        let content = Content::Text { glyphs: inked.into_iter().map(with_letter).collect(), faces };
-        let traits = Traits { is_logo: false, right_to_left: layout.right_to_left, letters: clusters.len() as u16 };
-        Ok(Self { content, bounds, traits })
+        let ranked = widths.take_while(|&width| width >= 1.0).map(|width| (rank(width), width));
+        let best = ranked.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        best.map_or_else(|| self.clone(), |(_, width)| Self::set(text.clone(), limit(width)))
     }
 
     /// The size of the ink's tight bounds: in ems for text, and with a height of 1 for a logo.
@@ -106,8 +133,8 @@ impl Artwork {
         let mut ink = Ink::blank(self.ink_size() * pixels_per_unit, self.traits.letters)?;
         let margin = Vec2::splat(Ink::MARGIN as f32);
         match &self.content {
-            Content::Text { glyphs, faces } => {
-                for (id, face) in faces {
+            Content::Text { glyphs, text } => {
+                for (id, face) in &text.faces {
                     let pen = face.pen(pixels_per_unit);
                     for (glyph, letter) in glyphs.iter().filter(|(glyph, _)| glyph.face == *id) {
                         let origin_px = (glyph.origin - self.bounds.min) * pixels_per_unit + margin;
@@ -128,30 +155,52 @@ impl Artwork {
     }
 }
 
+impl Text {
+    fn new(shaped: ShapedText, typography: &Typography) -> Result<Arc<Self>> {
+        let mut used = BTreeMap::<_, BTreeSet<_>>::new();
+        for glyph in shaped.paragraphs.iter().flatten().flat_map(|cluster| &cluster.glyphs) {
+            used.entry(glyph.face).or_default().insert(glyph.id);
+        }
+        let faces = used
+            .iter()
+            .map(|(&face, ids)| Ok((face, Glyphs::new(&shaped.faces[face], ids)?)))
+            .collect::<Result<_>>()?;
+        let &Typography { align, tracking_em: tracking, line_height_em: line_height, .. } = typography;
+        let paragraphs = Paragraphs { clusters: shaped.paragraphs, align, tracking, line_height };
+        Ok(Arc::new(Self { paragraphs, faces, right_to_left: shaped.right_to_left }))
+    }
+}
+
 impl fmt::Debug for Artwork {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Artwork").field("bounds", &self.bounds).field("traits", &self.traits).finish_non_exhaustive()
     }
 }
 
-/// Sets a caption in the built-in font, wrapped and centred.
-///
-/// Characters that no font has are left out, with one warning. A caption with no ink gives a raster of margins only.
-pub fn paragraph(text: &str, size_px: f32, weight: u16, max_width_px: f32) -> Result<Ink> {
-    let wrap_at_em = max_width_px / size_px;
-    ensure!(wrap_at_em > 0.0, "cannot set text of {size_px} pixels in a width of {max_width_px}: use sizes above zero");
-    let typography = Typography { weight, line_height_em: 1.35, ..Typography::default() };
-    let mut layout = Layout::new(text, &typography, Some(wrap_at_em))?;
-    if !layout.missing.is_empty() {
-        log::warn!("no font has {}: left out of a caption", name_characters(&layout.missing));
-        layout = Layout::new(&text.replace(&layout.missing[..], ""), &typography, Some(wrap_at_em))?;
+/// A caption in the built-in font, centred, which can be tried at several sizes and widths.
+pub struct Paragraph(Arc<Text>);
+
+impl Paragraph {
+    /// Characters that no font has are left out, with one warning.
+    pub fn new(text: &str, weight: u16) -> Result<Self> {
+        let typography = Typography { weight: Some(weight), line_height_em: 1.35, ..Typography::default() };
+        let mut shaped = ShapedText::new(text, &typography)?;
+        if !shaped.missing.is_empty() {
+            log::warn!("no font has {}: left out of a caption", name_characters(&shaped.missing));
+            shaped = ShapedText::new(&text.replace(&shaped.missing[..], ""), &typography)?;
+        }
+        Text::new(shaped, &typography).map(Self)
     }
-    Artwork::from_layout(layout)?.rasterize(size_px)
+
+    /// With no ink, it gives a raster of margins only.
+    pub fn wrapped(&self, width_em: f32) -> Artwork {
+        Artwork::set(self.0.clone(), LineLimit { width: width_em, breaks_words: true })
+    }
 }
 
-/// Names the characters that [`paragraph`] would leave out, and the cure; none if it would set them all.
+/// Names the characters that a [`Paragraph`] would leave out, and the cure; none if it would set them all.
 pub fn missing_glyphs(text: &str) -> Option<String> {
     // The built-in font has these, which spares most captions being shaped.
-    let missing = (!text.is_ascii()).then(|| Layout::new(text, &Typography::default(), None).ok())??.missing;
+    let missing = (!text.is_ascii()).then(|| ShapedText::new(text, &Typography::default()).ok())??.missing;
     (!missing.is_empty()).then(|| format!("no font has {}; install one that does", name_characters(&missing)))
 }

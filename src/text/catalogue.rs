@@ -1,16 +1,17 @@
 //! Finds font faces: built in, in a file, or installed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context, Result, bail, ensure};
-use cosmic_text::fontdb::{Database, FaceInfo, Source, Stretch, Style};
-use cosmic_text::skrifa::raw::tables::cmap::{Cmap, CmapSubtable, EncodingRecord};
-use cosmic_text::skrifa::raw::{FileRef, TableProvider};
-use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
+use anyhow::{Context, Result, ensure};
+use fontdb::{Database, FaceInfo, Source, Stretch, Style};
+use skrifa::raw::{FileRef, TableProvider};
+use skrifa::string::StringId;
+use skrifa::{FontRef, MetadataProvider};
 
 use super::MAX_FILE_MIB;
+use super::face::{Face, WEIGHT_AXIS, family, inspect};
 use super::language::HanForms;
 use crate::files;
 
@@ -18,6 +19,7 @@ pub static BUILT_IN_BOLD: &[u8] = include_bytes!("../../assets/fonts/InterDispla
 pub static BUILT_IN_REGULAR: &[u8] = include_bytes!("../../assets/fonts/Inter-Regular.otf");
 pub static BUILT_IN_CHINESE: &[u8] = include_bytes!("../../assets/fonts/NotoSansCJKsc-Bold.otf");
 
+pub const DEFAULT_WEIGHT: u16 = 700;
 /// Weights from here up take the bold built-in faces.
 pub const BOLD_FROM: u16 = 550;
 
@@ -31,70 +33,123 @@ pub fn built_in(data: &'static [u8]) -> FaceInfo {
     faces_in(Source::Binary(Arc::new(data))).pop().expect("a built-in font has one face")
 }
 
-pub fn built_in_latin(weight: u16) -> FaceInfo {
-    built_in(if weight >= BOLD_FROM { BUILT_IN_BOLD } else { BUILT_IN_REGULAR })
+pub fn built_in_latin(weight: u16) -> Face {
+    Face::new(&built_in(if weight >= BOLD_FROM { BUILT_IN_BOLD } else { BUILT_IN_REGULAR }), weight)
 }
 
-/// The face that `font`, a path or a family, gives for this weight and language.
-pub fn find(font: &str, weight: u16, forms: HanForms) -> Result<FaceInfo> {
+/// Which face of a family is wanted.
+#[derive(Clone, Copy)]
+pub struct Query {
+    /// None takes that of a face that is named, and otherwise bold.
+    pub weight: Option<u16>,
+    pub style: Style,
+    pub stretch: Stretch,
+    pub forms: HanForms,
+}
+
+impl Query {
+    pub fn upright(weight: Option<u16>, forms: HanForms) -> Self {
+        Self { weight, style: Style::Normal, stretch: Stretch::Normal, forms }
+    }
+
+    fn weight(self) -> u16 {
+        self.weight.unwrap_or(DEFAULT_WEIGHT)
+    }
+
+    /// By the language's forms first, and then by slant, width and weight.
+    fn best<'a>(self, faces: impl IntoIterator<Item = &'a FaceInfo>) -> Option<Face> {
+        let candidates = faces.into_iter().map(|info| Face::new(info, self.weight()));
+        candidates.min_by_key(|face| (!self.forms.named_in(face.family()), self.mismatch(&face.info, face.weight)))
+    }
+
+    fn mismatch(self, face: &FaceInfo, weight: u16) -> impl Ord + use<> {
+        let width = face.stretch.to_number().abs_diff(self.stretch.to_number());
+        ((face.style == Style::Normal) != (self.style == Style::Normal), width, weight.abs_diff(self.weight()))
+    }
+}
+
+/// Inter: built in as regular and bold, and in other weights and slants where it is installed.
+pub fn default_face(query: Query) -> Face {
+    let built_in = built_in_latin(query.weight());
+    if built_in.weight == query.weight() && query.style == Style::Normal {
+        return built_in;
+    }
+    let families = [built_in.family(), "Inter"];
+    let installed = families.iter().flat_map(|&name| INSTALLED.faces().filter(move |face| family(face) == name));
+    query.best(std::iter::once(&built_in.info).chain(installed)).unwrap_or_else(|| built_in.clone())
+}
+
+/// The face that `font` means: a path, a family, or the name of one face or instance.
+pub fn find(font: &str, query: Query) -> Result<Face> {
     let path = Path::new(font);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let is_path = path.is_file()
         || font.contains(std::path::is_separator)
         || ["ttf", "otf", "ttc", "otc", "woff", "woff2"].iter().any(|known| extension == *known);
-    let faces = if is_path {
-        faces_in_file(path).with_context(|| format!("cannot use the font file {font}"))?
-    } else {
-        faces_named(font)?
+    if is_path {
+        let faces = faces_in_file(path).with_context(|| format!("cannot use the font file {font}"))?;
+        return query
+            .best(&faces)
+            .with_context(|| format!("the font file {font} is damaged or has no name: get a fresh copy"));
+    }
+    find_installed(font, query).with_context(|| {
+        let suggestion = suggest(&plain(font), named_faces().map(family));
+        format!("no font family {font:?} is installed: {suggestion}give the path of a font file")
+    })
+}
+
+pub fn find_installed(name: &str, query: Query) -> Option<Face> {
+    find_among(&Vec::from_iter(named_faces()), name, query)
+}
+
+pub(super) fn find_among(faces: &[&FaceInfo], name: &str, query: Query) -> Option<Face> {
+    let wanted = plain(name);
+    let in_family = faces.iter().filter(|face| face.families.iter().any(|(family, _)| plain(family) == wanted));
+    // "DejaVu Sans Condensed" is a family only by its older name, and "Inter Light" is one face's full name.
+    let with_name = |id| {
+        let is_named = |face: &&&FaceInfo| inspect(face, |font| names(&font, id).contains(&wanted)) == Some(true);
+        query.best(faces.iter().filter(is_named).copied())
     };
-    let best = faces.into_iter().min_by_key(|face| (!forms.named_in(family(face)), mismatch(face, weight)));
-    best.with_context(|| format!("the font file {font} is damaged or has no name: get a fresh copy"))
+    query
+        .best(in_family.copied())
+        .or_else(|| faces.iter().find_map(|face| named_instance(face, &wanted, query.weight)))
+        .or_else(|| {
+            [StringId::FAMILY_NAME, StringId::FULL_NAME, StringId::POSTSCRIPT_NAME].into_iter().find_map(with_name)
+        })
 }
 
 /// From each installed family, the face nearest to this weight. The first call scans the system's fonts.
-pub fn installed(weight: u16) -> Vec<&'static FaceInfo> {
+pub fn installed(query: Query) -> Vec<&'static FaceInfo> {
     let mut faces: Vec<_> = INSTALLED.faces().collect();
-    faces.sort_by_key(|face| (family(face), mismatch(face, weight), &face.post_script_name));
+    faces.sort_by_key(|face| (family(face), query.mismatch(face, face.weight.0), &face.post_script_name));
     faces.dedup_by_key(|face| family(face));
     faces
 }
 
-pub fn family(face: &FaceInfo) -> &str {
-    face.families.first().map_or(&face.post_script_name, |(name, _)| name)
+fn named_faces() -> impl Iterator<Item = &'static FaceInfo> {
+    static BUILT_IN: LazyLock<[FaceInfo; 2]> = LazyLock::new(|| [BUILT_IN_BOLD, BUILT_IN_REGULAR].map(built_in));
+    INSTALLED.faces().chain(&*BUILT_IN)
 }
 
-/// Those of `characters` that the face has no glyph for.
-pub fn lacking(face: &FaceInfo, characters: &BTreeSet<char>) -> BTreeSet<char> {
-    let lacking = inspect(face, |font| {
-        let charmap = font.charmap();
-        characters.iter().copied().filter(|&character| charmap.map(character).is_none()).collect()
-    });
-    lacking.unwrap_or_else(|| characters.clone())
+/// One of a font's names in each of its languages, made [`plain`].
+fn names(font: &FontRef, id: StringId) -> Vec<String> {
+    font.localized_strings(id).map(|name| plain(&name.to_string())).collect()
 }
 
-/// The weight that the face really has when asked for `weight`.
-pub fn weight_given(face: &FaceInfo, weight: u16) -> u16 {
-    let axis = inspect(face, |font| font.axes().get_by_tag(Tag::new(b"wght"))).flatten();
-    axis.map_or(face.weight.0, |axis| f32::from(weight).max(axis.min_value()).min(axis.max_value()) as u16)
+/// The instance of a variable font whose name, after the family's, is `wanted`.
+fn named_instance(info: &FaceInfo, wanted: &str, weight: Option<u16>) -> Option<Face> {
+    let style = info.families.iter().find_map(|(family, _)| wanted.strip_prefix(&plain(family)))?.to_owned();
+    let variations = inspect(info, |font| {
+        let instance =
+            font.named_instances().iter().find(|it| names(&font, it.subfamily_name_id()).contains(&style))?;
+        Some(Vec::from_iter(font.axes().iter().map(|axis| axis.tag()).zip(instance.user_coords())))
+    })??;
+    let own_weight =
+        variations.iter().find(|(tag, _)| *tag == WEIGHT_AXIS).map_or(info.weight.0, |&(_, value)| value as u16);
+    Some(Face { info: info.clone(), variations, weight: own_weight }.with_weight(weight.unwrap_or(own_weight)))
 }
 
-pub fn has_colour(face: &FaceInfo) -> bool {
-    inspect(face, |font| font.colr().is_ok() || font.cbdt().is_ok() || font.sbix().is_ok()).unwrap_or(false)
-}
-
-fn inspect<T>(face: &FaceInfo, read: impl FnOnce(FontRef) -> T) -> Option<T> {
-    let mut alone = Database::new();
-    let id = alone.push_face_info(face.clone());
-    alone.with_face_data(id, |data, index| FontRef::from_index(data, index).ok().map(read))?
-}
-
-/// Orders faces: upright and of normal width first, then by nearness of weight.
-fn mismatch(face: &FaceInfo, weight: u16) -> impl Ord + use<> {
-    let width = face.stretch.to_number().abs_diff(Stretch::Normal.to_number());
-    (face.style != Style::Normal, width, face.weight.0.abs_diff(weight))
-}
-
-fn faces_in(source: Source) -> Vec<FaceInfo> {
+pub(super) fn faces_in(source: Source) -> Vec<FaceInfo> {
     let mut fonts = Database::new();
     fonts.load_font_source(source);
     fonts.faces().cloned().collect()
@@ -109,36 +164,10 @@ fn faces_in_file(path: &Path) -> Result<Vec<FaceInfo>> {
     let is_whole = |font: FontRef| {
         font.table_directory.table_records().iter().all(|it| it.length() == 0 || font.table_data(it.tag()).is_some())
             && font.head().is_ok_and(|head| head.units_per_em() >= 16)
-            // cosmic-text panics on a glyph number past 16 bits.
-            && font.cmap().is_ok_and(|cmap| cmap.encoding_records().iter().all(|it| fits_16_bits(&cmap, it)))
+            && font.cmap().is_ok()
     };
     ensure!(file.fonts().all(|font| font.is_ok_and(is_whole)), "it is damaged or cut short: get a fresh copy");
     Ok(faces_in(Source::Binary(Arc::new(data))))
-}
-
-fn fits_16_bits(cmap: &Cmap, encoding: &EncodingRecord) -> bool {
-    let Ok(CmapSubtable::Format12(map)) = encoding.subtable(cmap.offset_data()) else { return true };
-    map.groups().iter().all(|group| {
-        let further = group.end_char_code().saturating_sub(group.start_char_code());
-        group.start_glyph_id().saturating_add(further) <= u16::MAX.into()
-    })
-}
-
-/// A family's faces, or the one face with a name such as "Inter Light".
-fn faces_named(name: &str) -> Result<Vec<FaceInfo>> {
-    let built_in = [BUILT_IN_BOLD, BUILT_IN_REGULAR].map(built_in);
-    let faces = || INSTALLED.faces().chain(&built_in);
-    let wanted = plain(name);
-    let in_family = |face: &&FaceInfo| face.families.iter().any(|(family, _)| plain(family) == wanted);
-    let mut found: Vec<_> = faces().filter(in_family).cloned().collect();
-    if found.is_empty() {
-        found.extend(faces().find(|face| plain(&face.post_script_name) == wanted).cloned());
-    }
-    if found.is_empty() {
-        let suggestion = suggest(&wanted, faces().map(family));
-        bail!("no font family {name:?} is installed: {suggestion}give the path of a font file");
-    }
-    Ok(found)
 }
 
 fn suggest<'a>(wanted: &str, families: impl Iterator<Item = &'a str>) -> String {

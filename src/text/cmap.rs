@@ -5,8 +5,8 @@
 
 use std::sync::{Arc, Weak};
 
-use cosmic_text::skrifa::{FontRef, Tag};
 use parking_lot::Mutex;
+use skrifa::{FontRef, Tag};
 
 /// What drawing a glyph needs.
 const TABLES: [&[u8; 4]; 11] =

@@ -1,28 +1,30 @@
 //! The shapes of one face's glyphs, and how each kind is drawn.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cosmic_text::skrifa::instance::Size;
-use cosmic_text::skrifa::{self, MetadataProvider};
 use glam::{UVec2, Vec2};
-use resvg::tiny_skia::PathBuilder;
+use resvg::tiny_skia::{FillRule, Mask, Path, PathBuilder, Transform};
 use resvg::usvg::{self, FontData, FontKey, FontResolver};
-use swash::scale::{ScaleContext, Scaler, StrikeWith};
-use swash::zeno::{Command, Mask, PathData, Transform};
+use skrifa::bitmap::{BitmapData, Origin};
+use skrifa::instance::Size;
+use skrifa::outline::DrawSettings;
+use skrifa::outline::pen::PathElement;
+use skrifa::{FontRef, MetadataProvider};
 
 use super::Ink;
 use super::cmap::{Tables, code_point};
 use super::drawing::Drawing;
-use super::layout::Face;
+use super::face::LoadedFace;
 use super::tile::Tile;
 use crate::math::Rect;
+use crate::picture::{Encoded, Fit};
 
 /// fontdue indexes its pixels with `f32`, and writes unchecked: stay well below 2^24.
 const MAX_FONTDUE_PIXELS: usize = 1 << 22;
-/// swash allocates whatever a bitmap's header asks for, even a damaged one.
+
 const MAX_BITMAP_SIDE: u32 = 4096;
 const COLOUR_TRIM_PRECISION: u32 = 256;
 
@@ -41,23 +43,19 @@ struct Shape {
 
 enum Kind {
     /// In ems, with y downwards.
-    Outline(Vec<Command>),
+    Outline(Path),
     Colour(Drawing),
 }
 
 impl Glyphs {
-    pub fn new(face: &Face) -> Result<Self> {
-        let tables = skrifa::FontRef::from_index(face.font.data(), face.index).ok().context("a font is damaged")?;
-        let (shared, used) = (Tables::of(&tables), Vec::from_iter(face.glyphs_used.iter().copied()));
-        let font = LazyCell::new(|| ReducedFont(FontData::new(shared.reduced_font(&used), 0)));
-        let units_per_em = f32::from(face.font.metrics().units_per_em);
-        let mut context = ScaleContext::new();
-        let mut scaler = context.builder(face.font.as_swash()).variations([("wght", f32::from(face.weight))]).build();
-        let shapes = face.glyphs_used.iter().filter_map(|&id| {
+    pub fn new(face: &LoadedFace, used: &BTreeSet<u16>) -> Result<Self> {
+        let tables = FontRef::from_index(face.data.as_bytes(), face.data.index).ok().context("a font is damaged")?;
+        let shared = Tables::of(&tables);
+        let font =
+            LazyCell::new(|| ReducedFont(FontData::new(shared.reduced_font(&Vec::from_iter(used.iter().copied())), 0)));
+        let shapes = used.iter().filter_map(|&id| {
             let layered = tables.color_glyphs().get(id.into()).and_then(|_| layered(&font, id));
-            let shape =
-                layered.or_else(|| bitmap(&tables, &mut scaler, id)).or_else(|| outline(&mut scaler, id, units_per_em));
-            Some((id, shape?))
+            Some((id, layered.or_else(|| bitmap(&tables, id)).or_else(|| outline(&tables, &face.font, id))?))
         });
         Ok(Self { shapes: shapes.collect(), tables: tables.axes().is_empty().then(|| shared.clone()) })
     }
@@ -95,7 +93,7 @@ impl Pen<'_> {
             Kind::Outline(path) => {
                 let by_fontdue = self.fill_with_fontdue(id, origin_px, target);
                 let (tile, target) =
-                    by_fontdue.unwrap_or_else(|| (self.fill_with_swash(path, origin_px, target), target));
+                    by_fontdue.unwrap_or_else(|| (self.fill_with_tiny_skia(path, origin_px, target), target));
                 tile.print(ink, target, letter);
             }
         }
@@ -116,47 +114,54 @@ impl Pen<'_> {
             .then(|| (Tile { size, bytes: font.rasterize(character, size_px).1 }.stretched(target), target))
     }
 
-    fn fill_with_swash(&self, path: &[Command], origin_px: Vec2, target: Rect) -> Tile<1> {
+    fn fill_with_tiny_skia(&self, path: &Path, origin_px: Vec2, target: Rect) -> Tile<1> {
         let (corner, size) = target.touched();
         let offset = origin_px - corner.as_vec2();
-        let transform = Transform::scale(self.pixels_per_em, self.pixels_per_em).then_translate(offset.x, offset.y);
-        Tile { size, bytes: Mask::new(path).transform(Some(transform)).size(size.x, size.y).render().0 }
+        let transform =
+            Transform::from_scale(self.pixels_per_em, self.pixels_per_em).post_translate(offset.x, offset.y);
+        let filled = Mask::new(size.x, size.y).map(|mut mask| {
+            mask.fill_path(path, FillRule::Winding, true, transform);
+            mask.take()
+        });
+        Tile { size, bytes: filled.unwrap_or_default() }
     }
 }
 
-fn outline(scaler: &mut Scaler, id: u16, units_per_em: f32) -> Option<Shape> {
-    let mut outline = scaler.scale_outline(id)?;
-    outline.transform(&Transform::scale(units_per_em.recip(), -units_per_em.recip()));
-    let path: Vec<_> = outline.path().commands().collect();
-    Some(Shape { bounds: tight_bounds(&path)?, kind: Kind::Outline(path) })
-}
-
-/// swash's own bounds take in the control points.
-fn tight_bounds(path: &[Command]) -> Option<Rect> {
+fn outline(tables: &FontRef, font: &skrifa::Font, id: u16) -> Option<Shape> {
+    let mut elements = Vec::new();
+    tables
+        .outline_glyphs()
+        .get(id.into())?
+        .draw(DrawSettings::unhinted(Size::unscaled(), font.normalized_coords()), &mut elements)
+        .ok()?;
     let mut builder = PathBuilder::new();
-    for contour in path.split(|command| *command == Command::Close).filter(|contour| contour.len() > 1) {
-        for command in contour {
-            match *command {
-                Command::MoveTo(to) => builder.move_to(to.x, to.y),
-                Command::LineTo(to) => builder.line_to(to.x, to.y),
-                Command::QuadTo(a, to) => builder.quad_to(a.x, a.y, to.x, to.y),
-                Command::CurveTo(a, b, to) => builder.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
-                Command::Close => builder.close(),
+    // A contour of one point is an anchor for marks, and would only widen the bounds.
+    for contour in elements.split(|element| *element == PathElement::Close).filter(|contour| contour.len() > 1) {
+        for element in contour {
+            match *element {
+                PathElement::MoveTo { x, y } => builder.move_to(x, y),
+                PathElement::LineTo { x, y } => builder.line_to(x, y),
+                PathElement::QuadTo { cx0, cy0, x, y } => builder.quad_to(cx0, cy0, x, y),
+                PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => builder.cubic_to(cx0, cy0, cx1, cy1, x, y),
+                PathElement::Close => {}
             }
         }
+        builder.close();
     }
-    Some(builder.finish()?.compute_tight_bounds()?.to_non_zero_rect()?.into())
+    let em = f32::from(font.units_per_em()).recip();
+    let path = builder.finish()?.transform(Transform::from_scale(em, -em))?;
+    Some(Shape { bounds: path.compute_tight_bounds()?.to_non_zero_rect()?.into(), kind: Kind::Outline(path) })
 }
 
 /// A CBDT or sbix glyph, from its largest strike.
-fn bitmap(font: &skrifa::FontRef, scaler: &mut Scaler, id: u16) -> Option<Shape> {
-    let largest = font.bitmap_strikes().glyph_for_size(Size::unscaled(), id.into());
-    let pixels_per_em = largest.filter(|it| it.width.max(it.height) <= MAX_BITMAP_SIDE && it.ppem_y > 0.0)?.ppem_y;
-    let image = scaler.scale_color_bitmap(id, StrikeWith::LargestSize)?;
-    let place = image.placement;
-    let drawing = Drawing::from_raster(&Tile::from_straight_rgba(UVec2::new(place.width, place.height), image.data))?;
-    let corner = Vec2::new(place.left as f32, -place.top as f32);
-    let bounds = drawing.bounds.placed(pixels_per_em.recip(), corner / pixels_per_em);
+fn bitmap(font: &FontRef, id: u16) -> Option<Shape> {
+    let glyph = font.bitmap_strikes().glyph_for_size(Size::unscaled(), id.into()).filter(|it| it.ppem_y > 0.0)?;
+    let BitmapData::Png(png) = glyph.data else { return None };
+    let picture = Encoded::borrow(png).decode(Fit::Within(MAX_BITMAP_SIDE)).ok()?.picture;
+    let top =
+        glyph.inner_bearing_y + if glyph.placement_origin == Origin::BottomLeft { picture.size.y as f32 } else { 0.0 };
+    let drawing = Drawing::from_raster(&Tile::from_straight_rgba(picture.size, picture.rgba))?;
+    let bounds = drawing.bounds.placed(glyph.ppem_y.recip(), Vec2::new(glyph.inner_bearing_x, -top) / glyph.ppem_y);
     Some(Shape { bounds, kind: Kind::Colour(drawing) })
 }
 

@@ -48,14 +48,14 @@ impl HanForms {
         })
     }
 
-    /// The exact spelling that cosmic-text looks for: it gives `ja-JP` Chinese forms.
-    pub fn locale(self) -> &'static str {
+    /// The sans-serif families that Linux, macOS and Windows have for it.
+    pub fn usual_families(self) -> &'static [&'static str] {
         match self {
-            Self::Simplified => "zh-CN",
-            Self::Taiwan => "zh-TW",
-            Self::HongKong => "zh-HK",
-            Self::Japanese => "ja",
-            Self::Korean => "ko",
+            Self::Simplified => &["Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei UI"],
+            Self::Taiwan => &["Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei UI"],
+            Self::HongKong => &["Noto Sans CJK HK", "PingFang HK", "Microsoft JhengHei UI"],
+            Self::Japanese => &["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic"],
+            Self::Korean => &["Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"],
         }
     }
 

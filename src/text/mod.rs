@@ -4,14 +4,17 @@ mod artwork;
 mod catalogue;
 mod cmap;
 mod drawing;
+mod face;
 mod fallback;
 mod glyphs;
 mod ink;
+mod key;
 mod language;
 mod layout;
 mod logo;
 mod raster;
-mod svg_fonts;
+mod shaping;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -19,9 +22,10 @@ mod typography;
 
 use std::collections::BTreeSet;
 
-pub use artwork::{Artwork, Traits, missing_glyphs, paragraph};
+pub use artwork::{Artwork, Paragraph, Traits, missing_glyphs};
 pub use catalogue::BUILT_IN_REGULAR;
 pub use ink::{Ink, InkPixel};
+pub use key::Key;
 pub use raster::Raster;
 pub use typography::{Align, Typography};
 

@@ -12,6 +12,7 @@ use super::sample::Sample;
 use super::script::MAX_TEXTS;
 use super::sowing::{Recipe, Sowing};
 use crate::baked::{self, DAMAGED, Reader};
+use crate::files::Inputs;
 use crate::show::{Layers, MAX_PARTICLES};
 use crate::text::{Artwork, Ink, InkPixel, Raster, Traits};
 
@@ -43,7 +44,7 @@ struct Entry {
     grains: usize,
 }
 
-pub fn write(path: &Path, settings: &Layers, figures: &[Figure], sowing: Sowing) -> Result<()> {
+pub fn write(path: &Path, inputs: &Inputs, settings: &Layers, figures: &[Figure], sowing: Sowing) -> Result<()> {
     let room = AMPLE_PIXELS.min(0.5e6 * MAX_MEGAPIXELS / figures.len() as f32);
     let entry = |(figure, samples): (&Figure, &Vec<Sample>)| {
         let Traits { is_logo, right_to_left, letters } = figure.artwork.traits;
@@ -56,7 +57,7 @@ pub fn write(path: &Path, settings: &Layers, figures: &[Figure], sowing: Sowing)
     };
     let Sowing { recipe, step, samples } = sowing;
     let contents = Contents { recipe, step, figures: figures.iter().zip(&samples).map(entry).collect() };
-    baked::write(path, |writer| {
+    baked::write(path, inputs, |writer| {
         contents.check_limits()?;
         writer.line(&settings.stored())?;
         writer.line(&contents)?;

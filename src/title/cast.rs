@@ -17,7 +17,7 @@ pub struct Cast<'a> {
 }
 
 pub enum Members<'a> {
-    Sampled(&'a Figure<'a>, Vec<Sample>),
+    Sampled(&'a Figure, Vec<Sample>),
     Given(&'a Scatter<'a>),
 }
 

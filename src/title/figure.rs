@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::paint::Paint;
 use crate::math::{Rect, colour};
-use crate::show::TitleSettings;
+use crate::show::{TitleSettings, Wrap};
 use crate::text::{Artwork, Ink, InkPixel};
 
 /// The share of the frame that ink stays inside.
@@ -15,9 +15,10 @@ const COMFORTABLE_AREA: Vec2 = Vec2::new(0.68, 0.46);
 /// In a frame that is taller than wide, width is too scarce to spare as much.
 const COMFORTABLE_PORTRAIT_WIDTH: f32 = 0.8;
 const LARGEST_AUTOMATIC_TYPE: f32 = 280.0;
+const SMALLEST_UNWRAPPED_TYPE: f32 = 60.0;
 
-pub struct Figure<'a> {
-    pub artwork: &'a Artwork,
+pub struct Figure {
+    pub artwork: Artwork,
     /// Design pixels to one of the artwork's units.
     pub scale: f32,
     /// Tight around the ink, in design pixels.
@@ -28,15 +29,15 @@ pub struct Figure<'a> {
     recolours: bool,
 }
 
-impl<'a> Figure<'a> {
+impl Figure {
     /// `frame` is in design pixels.
-    pub fn new(artwork: &'a Artwork, scale: f32, settings: &TitleSettings, frame: Vec2) -> Result<Self> {
+    pub fn new(artwork: Artwork, scale: f32, settings: &TitleSettings, frame: Vec2) -> Result<Self> {
         let size = artwork.ink_size() * scale;
         let slack = ((frame * SAFE_AREA - size) / 2.0).max(Vec2::ZERO);
         let centre = frame / 2.0 + (frame * (settings.position.as_vec2() - 0.5)).clamp(-slack, slack);
         let bounds = Rect::around(centre, size);
         let paint = Paint::new(settings, bounds);
-        Ok(Self { artwork, scale, bounds, ink: artwork.rasterize(scale)?, paint, recolours: settings.recolor })
+        Ok(Self { ink: artwork.rasterize(scale)?, artwork, scale, bounds, paint, recolours: settings.recolor })
     }
 
     /// Where a point of [`Self::ink`] is in the frame.
@@ -59,16 +60,30 @@ impl<'a> Figure<'a> {
     }
 }
 
-/// The scale at which artwork is shown: the size asked for or a comfortable one, within the safe area.
-pub fn fitting_scale(artwork: &Artwork, font_size: Option<f32>, frame: Vec2) -> f32 {
-    let filling = |share: Vec2| (frame * share / artwork.ink_size()).min_element();
-    let comfortable =
-        if frame.x > frame.y { COMFORTABLE_AREA } else { COMFORTABLE_AREA.with_x(COMFORTABLE_PORTRAIT_WIDTH) };
-    match font_size {
-        Some(size) => size.min(filling(Vec2::splat(SAFE_AREA))),
-        None if artwork.traits.is_logo => filling(comfortable),
-        None => filling(comfortable).min(LARGEST_AUTOMATIC_TYPE),
-    }
+/// The artwork as it is wrapped in this frame, and its scale: the size asked for or a comfortable one, within the
+/// safe area.
+pub fn fit(artwork: &Artwork, settings: &TitleSettings, frame: Vec2) -> (Artwork, f32) {
+    let (mut area, largest) = match settings.font_size {
+        Some(size) => (frame * SAFE_AREA, size),
+        None => {
+            let share =
+                if frame.x > frame.y { COMFORTABLE_AREA } else { COMFORTABLE_AREA.with_x(COMFORTABLE_PORTRAIT_WIDTH) };
+            (frame * share, if artwork.traits.is_logo { f32::INFINITY } else { LARGEST_AUTOMATIC_TYPE })
+        }
+    };
+    let scale_in = |area: Vec2, artwork: &Artwork| (area / artwork.ink_size()).min_element().min(largest);
+    let wraps = match settings.wrap {
+        _ if artwork.traits.is_logo => false,
+        Wrap::Width(width) => {
+            area.x = width.min(frame.x * SAFE_AREA);
+            true
+        }
+        Wrap::Auto => scale_in(area, artwork) < SMALLEST_UNWRAPPED_TYPE.min(largest),
+        Wrap::None => false,
+    };
+    let artwork = if wraps { artwork.wrapped_to_fill(area, largest) } else { artwork.clone() };
+    let scale = scale_in(area, &artwork);
+    (artwork, scale)
 }
 
 /// A unit vector in the frame, whose y runs down, for an angle where 0 is right and 90 up.

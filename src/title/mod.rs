@@ -4,6 +4,7 @@ mod act;
 mod backdrop;
 mod baking;
 mod cast;
+mod contrast;
 pub mod dust;
 mod field;
 mod figure;
@@ -24,6 +25,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 pub use self::act::Act;
 use self::backdrop::Scenery;
+pub use self::contrast::ContrastReport;
 pub use self::mask::Mask;
 pub use self::points::Point;
 pub use self::script::Script;

@@ -5,24 +5,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::act::Direction;
 use super::backdrop::Scenery;
 use super::cast::{Cast, Members};
-use super::figure::{Figure, fitting_scale};
+use super::contrast::{ContrastReport, LogoColours};
+use super::figure::{Figure, fit};
 use super::points::{self, Point, Scatter};
-use super::sowing::Sowing;
+use super::sowing::{NoGrain, Sowing};
 use super::timeline::Timeline;
 use super::{Mask, Title, baking};
 use crate::look::Afterimage;
 use crate::math::FrameRate;
-use crate::math::{DESIGN_HEIGHT, NoiseTile, colour, design_size};
-use crate::show::{Layers, MAX_PARTICLES, Profile, Sampling, TitleSettings, WrongCall};
+use crate::math::{DESIGN_HEIGHT, NoiseTile, design_size};
+use crate::show::{Layers, MAX_PARTICLES, Profile, Sampling, Settings, Show, TitleSettings, WrongCall};
 use crate::text::Artwork;
 
-/// WCAG's level AAA. Fading grains need the headroom.
-const GOOD_CONTRAST: f32 = 7.0;
 pub(super) const MAX_TEXTS: usize = 64;
 
 pub struct Script {
@@ -33,6 +32,8 @@ pub struct Script {
     baked: Option<Sowing>,
     timeline: Timeline,
     scenery: Scenery,
+    /// None on a transparent background.
+    pub contrast: Option<ContrastReport>,
 }
 
 impl Script {
@@ -66,9 +67,14 @@ impl Script {
             "a title has at most {MAX_PARTICLES} grains in all its {texts} texts: lower --particles"
         );
         let logo = artworks.first().filter(|first| first.traits.is_logo && !settings.recolor);
-        let inks = logo.map(mean_colour).transpose()?.map_or_else(|| settings.colours(), |mean| vec![mean]);
+        let logo = logo.map(LogoColours::of).transpose()?;
+        let inks = logo.as_ref().map_or_else(|| settings.colours(), |logo| vec![logo.mean()]);
         let scenery = Scenery { colour: settings.background_colour(), motion: settings.background_motion, inks };
-        Ok(Self { timeline: Timeline::new(&settings, texts), settings, points, artworks, baked, scenery })
+        let contrast = scenery
+            .contrast()
+            .zip(scenery.colour)
+            .map(|(ratio, background)| ContrastReport::new(ratio, background, logo.as_ref(), &settings));
+        Ok(Self { timeline: Timeline::new(&settings, texts), settings, points, artworks, baked, scenery, contrast })
     }
 
     /// In seconds.
@@ -83,19 +89,11 @@ impl Script {
         f64::from(start) / self.pace()..f64::from(end) / self.pace()
     }
 
-    /// The WCAG contrast, for people, and whether it is weak. None on a transparent background.
-    pub fn contrast_report(&self) -> Option<(String, bool)> {
-        let ratio = self.scenery.contrast()?;
-        let cure = if self.has_logo() { "--background, or --recolor" } else { "--color or --background" };
-        let advice = format!(", under {GOOD_CONTRAST}:1, so fading grains will be hard to see: try another {cure}");
-        let is_weak = ratio < GOOD_CONTRAST;
-        Some((format!("contrast {ratio:.2}:1{}", if is_weak { &advice } else { "" }), is_weak))
-    }
-
     pub fn build(&self, frame: UVec2, fps: FrameRate, profile: &Profile) -> Result<Title> {
         let (settings, timeline) = (&self.settings, self.timeline);
         let figures = self.figures(design_size(frame))?;
-        let Sowing { step, samples, .. } = Sowing::new(&figures, settings, profile, self.baked.as_ref())?;
+        let Sowing { step, samples, .. } = Sowing::new(&figures, settings, profile, self.baked.as_ref())
+            .map_err(|error| in_narrow_frame(error, frame))?;
         let scatter = self.points.as_deref().map(|points| Scatter::new(points, settings, design_size(frame)));
         let sizes = scatter.as_ref().map_or_else(|| self.grain_sizes(step, profile), |scatter| scatter.sizes);
         let noise = &NoiseTile::new(settings.seed);
@@ -135,33 +133,40 @@ impl Script {
     }
 
     /// Saves its ink and its grains as this frame and profile have them, with the layers that its settings came from.
-    pub fn bake(&self, path: &Path, layers: &Layers, frame: UVec2, profile: &Profile) -> Result<()> {
-        let figures = self.figures(design_size(frame))?;
-        baking::write(path, layers, &figures, Sowing::new(&figures, &self.settings, profile, self.baked.as_ref())?)
-    }
-
-    fn has_logo(&self) -> bool {
-        self.artworks.first().is_some_and(|first| first.traits.is_logo)
+    pub fn bake(&self, path: &Path, layers: &Layers, show: &Show) -> Result<()> {
+        let figures = self.figures(design_size(show.size()))?;
+        let inputs = show.files().chain(self.settings.files()).collect();
+        baking::write(
+            path,
+            &inputs,
+            layers,
+            &figures,
+            Sowing::new(&figures, &self.settings, &show.profile, self.baked.as_ref())?,
+        )
     }
 
     fn pace(&self) -> f64 {
         f64::from(self.timeline.length()) / self.length()
     }
 
-    fn figures(&self, frame: Vec2) -> Result<Vec<Figure<'_>>> {
-        let settings = &self.settings;
-        let (logo, texts) = self.artworks.split_at(self.has_logo().into());
-        let scale_of = |artwork| fitting_scale(artwork, settings.font_size, frame);
+    fn figures(&self, frame: Vec2) -> Result<Vec<Figure>> {
+        let fitted = Vec::from_iter(self.artworks.iter().map(|artwork| fit(artwork, &self.settings, frame)));
         // Texts that follow each other are set in one size.
-        let type_size = texts.iter().map(scale_of).fold(f32::INFINITY, f32::min);
-        let scales = logo.iter().map(scale_of).chain(std::iter::repeat(type_size));
-        self.artworks.iter().zip(scales).map(|(artwork, scale)| Figure::new(artwork, scale, settings, frame)).collect()
+        let type_size = fitted
+            .iter()
+            .filter(|(artwork, _)| !artwork.traits.is_logo)
+            .fold(f32::INFINITY, |least, (_, scale)| least.min(*scale));
+        let figure = |(artwork, own): (Artwork, f32)| {
+            let scale = if artwork.traits.is_logo { own } else { type_size };
+            Figure::new(artwork, scale, &self.settings, frame)
+        };
+        fitted.into_iter().map(figure).collect()
     }
 
     /// The least and greatest diameter of grains that are `step` apart. Fewer are larger, so that brightness holds.
     fn grain_sizes(&self, step: f32, profile: &Profile) -> Vec2 {
         let settings = &self.settings;
-        let widening = step / settings.sample_step;
+        let widening = if settings.grain_scaling == Some(false) { 1.0 } else { step / settings.sample_step };
         let growth = if settings.sampling == Sampling::Outline { widening.sqrt() } else { widening };
         let sizes = Vec2::new(settings.grain_min, settings.grain_max) * growth * profile.growth_for(settings.glow);
         let largest = (profile.largest_grain * DESIGN_HEIGHT / profile.size.y as f32).max(settings.grain_max);
@@ -177,7 +182,7 @@ impl Script {
 fn load_artworks(settings: &TitleSettings) -> Result<Vec<Artwork>> {
     ensure!(!settings.is_empty(), WrongCall("the text is empty: give some words, or a logo with --image".into()));
     let first = match &settings.image {
-        Some(path) => Artwork::from_logo(path),
+        Some(path) => Artwork::from_logo(path, settings.key()),
         None => Artwork::from_text(&settings.text, &settings.typography()),
     };
     Ok(std::iter::once(first?).chain(later_texts(settings)?).collect())
@@ -188,12 +193,10 @@ fn later_texts(settings: &TitleSettings) -> Result<Vec<Artwork>> {
     settings.then.iter().map(|text| Artwork::from_text(text, &settings.typography())).collect()
 }
 
-fn mean_colour(logo: &Artwork) -> Result<Vec3> {
-    let ink = logo.rasterize(128.0 / logo.ink_size().max_element())?;
-    let weighted = ink
-        .pixels
-        .iter()
-        .filter_map(|pixel| Some(colour::from_bytes(pixel.colour?).extend(1.0) * f32::from(pixel.coverage)));
-    let sum: Vec4 = weighted.sum();
-    Ok(sum.truncate() / sum.w.max(1.0))
+/// In a frame this narrow, the shape is why no grain falls on the ink.
+fn in_narrow_frame(error: anyhow::Error, frame: UVec2) -> anyhow::Error {
+    if !error.is::<NoGrain>() || frame.x * 4 > frame.y {
+        return error;
+    }
+    anyhow::Error::msg(NoGrain::NarrowFrame(frame))
 }

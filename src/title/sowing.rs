@@ -31,12 +31,24 @@ pub struct Sowing {
 
 /// The ink is so small or thin that every grain misses it.
 #[derive(Debug)]
-pub struct NoGrain;
+pub enum NoGrain {
+    ThinInk,
+    NarrowFrame(glam::UVec2),
+}
 
 impl std::fmt::Display for NoGrain {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let cure = "use a smaller --sample-step, more --particles, or fewer words to a line";
-        write!(formatter, "no grain falls on the ink: {cure}")
+        match self {
+            Self::ThinInk => write!(
+                formatter,
+                "no grain falls on the ink: use a smaller --sample-step, more --particles, or fewer words to a line"
+            ),
+            Self::NarrowFrame(size) => write!(
+                formatter,
+                "a frame of {}x{} is too narrow for the title, which shrinks to nothing: use a wider --size",
+                size.x, size.y
+            ),
+        }
     }
 }
 
@@ -59,7 +71,7 @@ impl Sowing {
         let steps = figures.iter().map(|figure| step_for_count(&figure.ink, sampling, recipe.most_grains, seed));
         let step = steps.fold(recipe.least_step, f32::max);
         let samples: Vec<_> = figures.iter().map(|figure| sample(&figure.ink, sampling, step, seed)).collect();
-        ensure!(samples.iter().all(|samples| !samples.is_empty()), NoGrain);
+        ensure!(samples.iter().all(|samples| !samples.is_empty()), NoGrain::ThinInk);
         Ok(Self { recipe, step, samples })
     }
 }

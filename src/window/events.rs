@@ -52,6 +52,9 @@ fn key_of(typed: &KeyEvent) -> Option<Key> {
     let by_name = match typed.logical_key {
         Logical::Named(NamedKey::Escape) => Some(Key::Escape),
         Logical::Named(NamedKey::Enter | NamedKey::Space) => Some(Key::Open),
+        // These two go by their sign, since layouts put them in different places.
+        Logical::Character(ref sign) if sign == "+" => Some(Key::ZoomIn),
+        Logical::Character(ref sign) if sign == "-" => Some(Key::ZoomOut),
         _ => None,
     };
     let PhysicalKey::Code(place) = typed.physical_key else { return by_name };

@@ -43,8 +43,8 @@ pub enum Mode {
 pub struct Playback<'a> {
     pub mode: Mode,
     pub attendant: &'a mut dyn Attendant,
-    /// Called once the window is open, so that a failure before then overwrites nothing.
-    pub journal: &'a dyn Fn() -> Result<Journal>,
+    /// Published once the window is open, so that a failure before then overwrites nothing.
+    pub journal: Journal,
     /// The time to start at.
     pub start: f64,
     /// Closes after this many seconds.

@@ -35,11 +35,12 @@ pub struct OpenWindow<'a> {
 }
 
 impl<'a> OpenWindow<'a> {
-    pub fn open(event_loop: &ActiveEventLoop, programme: Programme, playback: Playback<'a>) -> Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, programme: Programme, mut playback: Playback<'a>) -> Result<Self> {
         let window = Arc::new(display::open_window(event_loop, &programme.show, playback.mode)?);
         let lockdown = (playback.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
         let mut performance = Performance::open(window.clone(), programme, playback.mode, playback.start)?;
-        performance.engine.journal = (playback.journal)()?;
+        playback.journal.publish()?;
+        performance.engine.journal = std::mem::take(&mut playback.journal);
         let now = Instant::now();
         let closes = playback.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
         let pace = Pace::new(now);
@@ -90,6 +91,7 @@ impl<'a> OpenWindow<'a> {
             event_loop.exit();
             return Ok(());
         }
+        self.performance.release_held_move()?;
         if now >= self.next_poll {
             self.next_poll = now + POLL_INTERVAL;
             self.poll(event_loop)?;

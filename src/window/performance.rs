@@ -11,9 +11,10 @@ use winit::window::Window;
 use super::instruments::Instruments;
 use super::preview::Preview;
 use super::{Mode, events};
-use crate::album::MissingFolder;
+use crate::album::Recovery;
 use crate::engine::{Engine, Moment, Playhead, Programme, Purpose, Target, device_options};
 use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
+use crate::input::Event;
 use crate::title::NoGrain;
 
 /// After so many failures without a frame between them, only a new process can help.
@@ -32,6 +33,8 @@ pub struct Performance {
     /// Whether a scene that cannot be drawn is passed over, in place of ending the show.
     skips_broken_scenes: bool,
     has_warned_of_narrowness: bool,
+    /// A pointer's move waits for the next event, which may show that it only echoes a touch.
+    held_move: Option<Event>,
     window: Arc<Window>,
 }
 
@@ -82,6 +85,7 @@ impl Performance {
             setback: None,
             skips_broken_scenes,
             has_warned_of_narrowness: false,
+            held_move: None,
             window,
         })
     }
@@ -134,7 +138,8 @@ impl Performance {
         let Some(mut panel) = self.instruments.panel.take() else { return };
         if let Some(show) = panel.wanted_show(&self.engine.programme().show) {
             panel.changed(
-                Programme::load_with(show, MissingFolder::Await).and_then(|programme| self.replace(programme)),
+                Programme::load_with(show, &Recovery { awaits_folder: true, state_folder: None })
+                    .and_then(|programme| self.replace(programme)),
             );
         }
         self.instruments.panel = Some(panel);
@@ -156,6 +161,21 @@ impl Performance {
         let Some(input) = events::translate(event, rotation.turn(self.engine.frame_size()), rotation) else {
             return Ok(());
         };
+        self.held_move.take_if(|held| held.is_echo_of(&input));
+        self.release_held_move()?;
+        match input {
+            Event::PointerMove { .. } => self.held_move = Some(input),
+            _ => self.deliver(input)?,
+        }
+        Ok(())
+    }
+
+    /// Call once the window's queue of events is empty.
+    pub fn release_held_move(&mut self) -> Result<()> {
+        self.held_move.take().map_or(Ok(()), |held| self.deliver(held))
+    }
+
+    fn deliver(&mut self, input: Event) -> Result<()> {
         match &mut self.clock {
             Clock::Preview(preview) => preview.point(input),
             // A scene that is not on stage yet is left for the next frame to set up, which can recover from a failure.
@@ -170,6 +190,7 @@ impl Performance {
 
     /// Draws the present moment. Fails only where trying again cannot help.
     pub fn draw(&mut self) -> Result<Outcome> {
+        self.release_held_move()?;
         if self.setback.is_some_and(|setback| Instant::now() < setback.retry) {
             return Ok(Outcome::NotShown);
         }

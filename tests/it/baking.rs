@@ -9,7 +9,7 @@ use flate2::write::ZlibEncoder;
 use crate::support::{Picture, Run, Sandbox};
 
 /// From `title Hi --font-size 40 --preset dots --crisp --color #F97316 --bake`, and never to be baked again.
-const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.ember");
+const VERSION_1: &[u8] = include_bytes!("../fixtures/released-0.1/title.ember");
 const HEADER_BYTES: usize = 20;
 const LOGO: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 10">
   <circle cx="5" cy="5" r="5" fill="#F97316"/><path d="M15 0h15L22 10z" fill="#22D3EE"/></svg>"##;

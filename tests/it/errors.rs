@@ -50,7 +50,7 @@ fn a_failure_exits_with_1_and_names_its_file() {
         ("title \u{10FFFD} --out x.png", &["no font has", "U+10FFFD"]),
         ("gallery missing --out x.png", &["photo folder missing"]),
         ("gallery --open dog.jpg --out x.png", &["dog.jpg"]),
-        ("gallery --trace file/trace --out x.png", &["cannot write the trace file/trace"]),
+        ("gallery --trace file/trace --out x.png", &["cannot write file/trace"]),
     ] {
         sandbox.emberfield(arguments).fails(1, words);
     }

@@ -153,9 +153,13 @@ fn rendering_runs_ahead_of_a_stalled_encoder_and_an_interrupt_leaves_no_file() {
     let stalled = sandbox.script("stalled", r#"case "$*" in *-encoders) ;; *) exec sleep 120 ;; esac"#);
     let mut command = sandbox.emberfield("gallery --size 256x144 --profile mobile-low --trace trace --out out/x.mp4");
     let mut export = command.env("EMBERFIELD_FFMPEG", stalled).env("EMBERFIELD_LOG", "off").spawn().unwrap();
-    wait_until("four frames to be drawn before one is encoded", || sandbox.json_lines("trace").len() >= 4);
+    // A trace has its name only once the export is whole, so this reads its draft.
+    let drawn =
+        || sandbox.list("").iter().map(|folder| sandbox.json_lines(&format!("{folder}/trace")).len()).sum::<usize>();
+    wait_until("four frames to be drawn before one is encoded", || drawn() >= 4);
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert!(drawn() <= 8, "the queue has no bound");
     sandbox.tool("sh", "-c").arg(format!("kill -INT {}", export.id())).succeeds();
     assert_eq!(export.wait().unwrap().code(), Some(1));
-    assert!(sandbox.json_lines("trace").len() <= 8, "the queue has no bound");
-    assert_eq!(sandbox.list("out"), [""; 0]);
+    assert_eq!((sandbox.list(""), sandbox.list("out").len()), (vec!["out".into(), "stalled".into()], 0));
 }

@@ -142,3 +142,34 @@ fn check_needs_no_driver_and_names_what_it_skips() {
     assert_eq!(report["skipped"][0]["file"], "clip.mov");
     assert!(report["problems"][0].as_str().unwrap().starts_with("captions.csv, line 3"));
 }
+
+#[test]
+fn a_finger_that_x11_echoes_as_a_pointer_is_one_finger() {
+    let sandbox = Sandbox::new().with_fixture("faults/stuck-touch-x11.jsonl");
+    sandbox.render("gallery --replay stuck-touch-x11.jsonl --attract --zoom 0.9 --size 160x90 --particles 500 --time 200 --trace trace.jsonl");
+    let target = &sandbox.json_lines("trace.jsonl")[0]["target"];
+    assert!(
+        target[0].as_f64().unwrap().hypot(target[1].as_f64().unwrap()) > 500.0,
+        "the attract tour has not left: {target}"
+    );
+}
+
+#[test]
+fn fifty_million_particles_are_drawn() {
+    let picture = Sandbox::new()
+        .render("gallery --zoom 0.8 --particles 50000000 --size 32x32 --path compute --profile mobile-low");
+    assert!(picture.pixels().any(|pixel| pixel[0] > 40));
+}
+
+#[test]
+fn a_range_of_a_later_scene_matches_the_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("show.toml", "[[scene]]\nkind = 'title'\ntext = 'A'\n[[scene]]\nkind = 'gallery'\ntour = true\nduration = 1\nparticles = 20000");
+    for (folder, range) in [("whole", "235..280"), ("part", "270..280")] {
+        sandbox.emberfield(&format!("play show.toml --size 320x180 --range {range} --out {folder}/%d.png")).succeeds();
+    }
+    for frame in 270..280 {
+        let [whole, part] = ["whole", "part"].map(|folder| sandbox.picture(&format!("{folder}/{frame}.png")));
+        assert!(whole.difference(&part) <= 1, "frame {frame}: {}", whole.difference(&part));
+    }
+}

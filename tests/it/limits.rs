@@ -53,7 +53,7 @@ fn files_past_their_limits() {
     }
     refuses(&sandbox, "play /dev/zero --out x.png", 1, "limit of 1 MiB");
     File::create(sandbox.path("photos/captions.csv")).unwrap().set_len(8 << 30).unwrap();
-    assert!(sandbox.emberfield("check photos").succeeds().out.contains("limit of 32 MiB"));
+    assert!(sandbox.emberfield("check photos").exits_with(1).out.contains("limit of 32 MiB"));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn small_files_that_unpack_past_a_limit() {
     let picture = base64::prelude::BASE64_STANDARD.encode(png_of_side(40_000));
     sandbox
         .write("x.svg", format!(r#"{SVG}<image width="9" height="9" href="data:image/png;base64,{picture}"/></svg>"#));
-    refuses(&sandbox, "title --image x.svg --out x.png", 1, "40000×40000, past the limit of 64 megapixels");
+    refuses(&sandbox, "title --image x.svg --out x.png", 1, "40000×40000 is past the limit of 256 megapixels");
 
     let mut packed = GzEncoder::new(File::create(sandbox.path("x.svgz")).unwrap(), flate2::Compression::fast());
     (0..900).for_each(|_| packed.write_all(&[b' '; 1 << 20]).unwrap());

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod baking;
+mod captions;
 mod completions;
 mod errors;
 mod examples;
@@ -13,8 +14,11 @@ mod kiosk;
 mod layers;
 mod library;
 mod limits;
+mod logos;
 mod measure;
+mod outputs;
 mod panel;
+mod released;
 mod shows;
 mod slips;
 mod support;

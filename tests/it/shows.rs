@@ -32,11 +32,11 @@ fn the_starter_is_sound_with_or_without_its_suggestions_and_is_never_overwritten
 fn the_schema_has_each_settings_type_range_and_choices() {
     let schema: Value = serde_json::from_str(&Sandbox::new().emberfield("schema").succeeds().out).unwrap();
     let stage = &schema["properties"];
-    let [title, gallery] = [0, 1].map(|kind| &stage["scene"]["items"]["allOf"][kind]["then"]["properties"]);
+    let [title, gallery] = [0, 1].map(|kind| &stage["scene"]["items"]["oneOf"][kind]["properties"]);
     assert_eq!(stage["transition"]["enum"], json!(["fade", "crumble", "cut"]));
     assert_eq!(stage["rotate"]["enum"][1], 90);
     assert_eq!(title["crisp"]["type"], json!(["boolean"]));
-    assert_eq!(title["font-weight"]["description"], "400 is regular and 700 bold");
+    assert_eq!(title["align"]["description"], "How lines line up");
     let zoom = json!([{ "type": ["number"], "minimum": 0.0, "maximum": 1.0 }, { "enum": ["auto", "none"] }]);
     assert_eq!((&gallery["zoom"]["anyOf"], &title["zoom"]), (&zoom, &Value::Null));
 }

@@ -10,8 +10,8 @@ fn furnished() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("show.toml", "[[scene]]\nkind = 'title'\ntext = 'A'\n");
     sandbox.write("visit.jsonl", r#"{"time": 0, "event": "press"}"#);
-    sandbox.write("phone.json", include_str!("../../src/measure/tests/format-1/device.json"));
-    sandbox.write("x.ember", include_bytes!("../fixtures/version-1.ember"));
+    sandbox.write("phone.json", include_str!("../fixtures/released-0.1/device.json"));
+    sandbox.write("x.ember", include_bytes!("../fixtures/released-0.1/title.ember"));
     sandbox.emberfield(&format!("title A {SMALL} --out photos/a.png")).succeeds();
     fs::copy(sandbox.path("photos/a.png"), sandbox.path("photos/2.png")).unwrap();
     sandbox

@@ -8,10 +8,13 @@ const PHOTOS: [&str; 2] = ["cafe\u{301}.jpg", "trip/007.jpg"];
 /// The title, text and credit of each of `PHOTOS`, and the problems.
 fn read(tables: &[(&str, &[u8])]) -> ([String; 2], Vec<String>) {
     let folder = folder_with(&[tables, &PHOTOS.map(|name| (name, CAT))].concat());
-    let survey = Survey::of(folder.path()).unwrap();
+    let survey = Survey::of(folder.path(), &mut Captioner::default()).unwrap();
     let captions =
         [0, 1].map(|photo| survey.photos[photo].caption_or(Caption { text: "own".into(), ..Caption::default() }));
-    (captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")), survey.problems)
+    (
+        captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")),
+        [survey.table_errors, survey.problems].concat(),
+    )
 }
 
 #[test]
@@ -44,7 +47,7 @@ fn spreadsheets_agree() {
 fn a_subfolder_may_have_its_own_table() {
     let outer = b"file,caption\n007.jpg,outer\ncaf\xc3\xa9.jpg,\n";
     let (captions, problems) = read(&[("captions.csv", outer), ("trip/captions.csv", b"file,caption\n007.jpg,inner")]);
-    assert_eq!((captions, problems), (["|own|", "|inner|"].map(String::from), vec![]));
+    assert_eq!((captions, problems), (["||", "|inner|"].map(String::from), vec![]));
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn a_faulty_row_is_named_and_costs_only_itself() {
     ] {
         let (captions, problems) =
             read(&[("captions.csv", format!("file,caption\n007.jpg,Fine\n\n{row}\n").as_bytes())]);
-        assert_eq!(captions, ["|own|", "|Fine|"]);
+        assert_eq!(captions, ["||", "|Fine|"]);
         assert!(
             problems.len() == 1 && problems[0].starts_with(&format!("captions.csv, line 4: {problem}")),
             "{problems:?}"
@@ -73,14 +76,16 @@ fn an_unreadable_table_names_the_cure() {
         (b"007.jpg,Title,Caption", "put the row file,title,caption,credit above the captions"),
     ] {
         let (captions, problems) = read(&[("captions.csv", table)]);
-        assert_eq!(captions, ["|own|", "|own|"]);
+        assert_eq!(captions, ["||", "||"]);
         assert!(problems.len() == 1 && problems[0].ends_with(cure), "{problems:?}");
     }
 }
 
 fn parsed(table: &[u8]) -> Captions {
     let (photos, mut captions) = (PHOTOS.map(|name| Entry::new(name, Source::BuiltIn(&[]))), Captions::default());
-    captions.add("captions.csv", table, &Names::new(&photos));
+    captions
+        .add("captions.csv", table, &Names::new(&photos))
+        .unwrap_or_else(|error| captions.problems.push(error.to_string()));
     captions
 }
 
@@ -118,7 +123,7 @@ fn a_quotation_that_is_left_open_spares_the_rows_below() {
     for below in ["007.jpg,Fine", "007.jpg,\"Fine\""] {
         let table = format!("file,caption\n\ncafé.jpg,\"Oops\n\n{below}\ngone.jpg,Lost\n");
         let (captions, problems) = read(&[("captions.csv", table.as_bytes())]);
-        assert_eq!(captions, ["|own|", "|Fine|"]);
+        assert_eq!(captions, ["||", "|Fine|"]);
         let starts = ["captions.csv, line 3: a quotation mark opens", "captions.csv, line 6: no photo"];
         assert!(
             problems.len() == 2 && problems.iter().zip(starts).all(|(problem, start)| problem.starts_with(start)),
@@ -132,4 +137,57 @@ fn a_misspelt_column_is_named_and_an_unrelated_one_is_not() {
     let (captions, problems) = read(&[("captions.csv", b"file,title,Captoin,notes,edited\n007.jpg,T,C,N,E")]);
     assert_eq!(captions[1], "T||");
     assert_eq!(problems, ["captions.csv: the column \"Captoin\" is not read; did you mean caption?"]);
+}
+
+#[test]
+fn a_photos_own_text_shows_only_where_it_is_asked_for_or_no_table_is_near() {
+    let shown = |source, table: (&str, &[u8])| {
+        let folder = folder_with(&[("a.jpg", CAT), ("trip/b.jpg", CAT), ("trip/c.jpg", CAT), table]);
+        let survey = Survey::of(folder.path(), &mut Captioner::new(source, None)).unwrap();
+        Vec::from_iter(
+            survey
+                .photos
+                .iter()
+                .map(|photo| photo.caption_or(Caption { text: "own".into(), ..Caption::default() }).text),
+        )
+    };
+    let (blank_row, unreadable) =
+        (("trip/captions.csv", &b"file,caption\nb.jpg,"[..]), ("trip/captions.csv", &b"\xe9"[..]));
+    assert_eq!(shown(CaptionSource::Auto, blank_row), ["own", "", ""]);
+    assert_eq!(shown(CaptionSource::Auto, ("trip/captions.xlsx", b"PK")), ["own", "", ""]);
+    assert_eq!(shown(CaptionSource::Table, blank_row), ["", "", ""]);
+    assert_eq!(shown(CaptionSource::Embedded, blank_row), ["own", "", "own"]);
+    assert_eq!(shown(CaptionSource::Embedded, unreadable), ["own", "", ""]);
+    assert_eq!(shown(CaptionSource::None, ("captions.csv", b"file,caption\na.jpg,Words")), ["", "", ""]);
+}
+
+#[test]
+fn a_table_that_goes_missing_leaves_no_caption() {
+    let (folder, mut captioner) =
+        (folder_with(&[("a.jpg", CAT), ("captions.csv", b"file,title\na.jpg,Cat")]), Captioner::default());
+    Survey::of(folder.path(), &mut captioner).unwrap();
+    fs::remove_file(folder.path().join("captions.csv")).unwrap();
+    assert_eq!(Survey::of(folder.path(), &mut captioner).unwrap().photos[0].caption, Some(Caption::default()));
+}
+
+#[test]
+fn takeout_sidecars_are_found_under_each_of_their_names() {
+    let long = "a very long name that a phone has given a photo of the quay.jpg";
+    for (photo, sidecar) in [
+        ("a.jpg", "a.jpg.json"),
+        ("a.JPG", "a.JPG.supplemental-metadata.json"),
+        ("a.jpg", "a.jpg.supplemental-me.json"),
+        ("a(1).jpg", "a.jpg(1).json"),
+        ("a(1).jpg", "a.jpg.supplemental-metadata(1).json"),
+        ("a-edited.jpg", "a.jpg.json"),
+        (long, &format!("{}.json", &long[..46])),
+    ] {
+        let folder = folder_with(&[
+            (photo, &png(1)),
+            (sidecar, br#"{"title": "a.jpg", "description": "The quay"}"#),
+            ("metadata.json", b"{}"),
+        ]);
+        let report = check(folder.path(), CaptionSource::Auto).unwrap();
+        assert_eq!((&*report.photos[0].caption, report.skipped), ("The quay", vec![]), "{sidecar}");
+    }
 }

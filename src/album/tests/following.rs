@@ -21,7 +21,7 @@ fn load_thumbnails(library: &Arc<Library>, side: u32) {
 #[test]
 fn photos_keep_their_numbers_while_others_come_and_go() {
     let folder = folder_with(&[("b.png", &png(1)), ("c.png", &png(2)), ("trip/d.png", &png(3))]);
-    let library = Library::open(folder.path(), MissingFolder::Refuse, None).unwrap();
+    let library = Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
     let mut follower = Follower::new(folder.path());
     follower.look(&library);
     fs::write(folder.path().join("a.png"), png(4)).unwrap();
@@ -34,7 +34,7 @@ fn photos_keep_their_numbers_while_others_come_and_go() {
 #[test]
 fn a_folder_at_rest_is_listed_once_in_sixty_looks() {
     let folder = folder_with(&[("a.png", &png(1)), ("trip/b.png", &png(2)), ("captions.csv", b"file,title")]);
-    let library = Library::open(folder.path(), MissingFolder::Refuse, None).unwrap();
+    let library = Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
     let mut follower = Follower::new(folder.path());
     catch_up(&mut follower, &library);
     let before = library.edition();
@@ -49,7 +49,9 @@ fn a_folder_at_rest_is_listed_once_in_sixty_looks() {
 fn a_removed_photo_leaves_the_cache_at_every_size_and_other_albums_stay() {
     let files = [("a.png", &*png(1)), ("b.png", &png(2)), ("c.png", &png(3))];
     let (folder, other, parent) = (folder_with(&files), folder_with(&files), folder_with(&[]));
-    let open = |folder: &TempDir| Library::open(folder.path(), MissingFolder::Refuse, Some(parent.path())).unwrap();
+    let open = |folder: &TempDir| {
+        Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), Some(parent.path())).unwrap()
+    };
     let library = open(&folder);
     for (library, side) in [(&library, 8), (&library, 16), (&open(&other), 8)] {
         load_thumbnails(library, side);
@@ -67,20 +69,31 @@ fn a_removed_photo_leaves_the_cache_at_every_size_and_other_albums_stay() {
 fn a_missing_folder_is_waited_for_at_the_start_and_later() {
     let around = folder_with(&[("unmounted/a.png", &png(1))]);
     let (folder, away) = (around.path().join("photos"), around.path().join("unmounted"));
-    let library = Library::open(&folder, MissingFolder::Await, None).unwrap();
+    let library =
+        Library::open(&folder, CaptionSource::Auto, &Recovery { awaits_folder: true, state_folder: None }, None)
+            .unwrap();
     let mut follower = Follower::new(&folder);
     for (from, to, photos) in [(&away, &folder, 1), (&folder, &away, 0), (&away, &folder, 1)] {
         fs::rename(from, to).unwrap();
         follower.look(&library);
         assert_eq!(library.album().len(), photos);
     }
-    assert!(Library::open(&folder.join("a.png"), MissingFolder::Await, None).is_err(), "a file is a mistake");
+    assert!(
+        Library::open(
+            &folder.join("a.png"),
+            CaptionSource::Auto,
+            &Recovery { awaits_folder: true, state_folder: None },
+            None
+        )
+        .is_err(),
+        "a file is a mistake"
+    );
 }
 
 #[test]
 fn skipped_files_are_those_listed_and_those_that_failed_while_they_are_there() {
     let folder = folder_with(&[("a.png", &png(1)), ("cut.jpg", &CAT[..900]), ("film.mp4", b"")]);
-    let library = Library::open(folder.path(), MissingFolder::Refuse, None).unwrap();
+    let library = Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
     let files = || library.skipped().into_iter().map(|skipped| skipped.file).collect::<Vec<_>>();
     load_thumbnails(&library, 8);
     assert_eq!((files(), library.broken()), (vec!["cut.jpg".into(), "film.mp4".into()], vec![1]));

@@ -10,7 +10,7 @@ use crate::picture::Fit;
 use crate::picture::tests::decode;
 
 fn loader(folder: &TempDir, cache: Option<&Path>) -> Loader {
-    Loader::new(Library::open(folder.path(), MissingFolder::Refuse, cache).unwrap(), 16, 90)
+    Loader::new(Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), cache).unwrap(), 16, 90)
 }
 
 fn load(loader: &mut Loader, want: Want) -> Loaded {
@@ -100,7 +100,7 @@ fn half_a_file_glows_is_reported_once_and_shows_when_whole() {
 #[test]
 fn what_is_in_use_comes_again_when_its_file_or_its_caption_changes() {
     let folder = folder_with(&[("a.png", &png(10)), ("b.png", &png(10)), ("c.png", &png(10))]);
-    let library = Library::open(folder.path(), MissingFolder::Refuse, None).unwrap();
+    let library = Library::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
     library.follow();
     let mut loader = Loader::new(library, 16, 90);
     for want in [Want::Thumbnail(0), Want::Thumbnail(1), Want::Detail(2)] {

@@ -32,7 +32,7 @@ pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
 
 pub fn library_with_small_cache(folder: &Path, cache_folder: &Path, limit_bytes: u64) -> Arc<Library> {
     let cache = super::cache::Cache::new(cache_folder, folder, limit_bytes);
-    Library::with_cache(folder, MissingFolder::Refuse, Some(cache)).unwrap()
+    Library::with_cache(folder, CaptionSource::Auto, &Recovery::default(), Some(cache)).unwrap()
 }
 
 fn names(album: &Album) -> Vec<&str> {
@@ -40,7 +40,7 @@ fn names(album: &Album) -> Vec<&str> {
 }
 
 fn open(folder: &Path) -> Result<Album> {
-    Library::open(folder, MissingFolder::Refuse, None).map(|library| library.album())
+    Library::open(folder, CaptionSource::Auto, &Recovery::default(), None).map(|library| library.album())
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn photos_are_found_and_litter_is_passed_over() {
     let files: Vec<_> = photos.iter().chain(&litter).map(|name| (*name, picture.as_slice())).collect();
     let folder = folder_with(&files);
     assert_eq!(names(&open(folder.path()).unwrap()), photos);
-    let report = check(folder.path()).unwrap();
+    let report = check(folder.path(), CaptionSource::Auto).unwrap();
     assert_eq!((report.photos.len(), report.skipped, report.problems), (4, vec![], vec![]));
 }
 
@@ -65,14 +65,17 @@ fn links_are_followed_once_and_never_outwards() {
         std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
     }
     assert_eq!(names(&open(&folder).unwrap()), ["linked.jpg", "more/b.jpg", "real/a.jpg"]);
-    assert_eq!(check(&folder).unwrap().skipped.iter().map(|skipped| &skipped.file).collect::<Vec<_>>(), ["lost.jpg"]);
+    assert_eq!(
+        check(&folder, CaptionSource::Auto).unwrap().skipped.iter().map(|skipped| &skipped.file).collect::<Vec<_>>(),
+        ["lost.jpg"]
+    );
 }
 
 #[test]
 fn an_empty_folder_opens_and_a_missing_one_is_named() {
     let folder = folder_with(&[]);
     assert_eq!(open(folder.path()).unwrap().len(), 0);
-    assert!(check(folder.path()).unwrap().problems[0].contains("has no photo to show"));
+    assert!(check(folder.path(), CaptionSource::Auto).unwrap().problems[0].contains("has no photo to show"));
     let missing = folder.path().join("missing");
     let error = open(&missing).err().unwrap().to_string();
     assert_eq!(error, format!("cannot open the photo folder {}", missing.display()));
@@ -99,7 +102,7 @@ fn the_report_has_its_documented_shape() {
         ("c.NEF", b"II*\0"),
         ("captions.csv", b"file,title,caption\na.jpg,Cat,\"A cat\nat home\"\ngone.jpg,,Lost\n"),
     ]);
-    let mut report = check(folder.path()).unwrap();
+    let mut report = check(folder.path(), CaptionSource::Auto).unwrap();
     let broken = report.skipped.remove(0);
     assert!(broken.file == "b.jpg" && broken.reason.starts_with("this JPEG is incomplete"), "{broken:?}");
     let reason = "it is a camera's raw file; export it as JPEG";
@@ -107,6 +110,8 @@ fn the_report_has_its_documented_shape() {
         "captions.csv, line 4: no photo is named \"gone.jpg\"; give its file name, or its path inside the folder";
     let expected = json!({
         "photos": [{"file": "a.jpg", "size": [451, 300], "caption": "A cat\nat home"}],
+        "notes": [],
+        "embedded_text": 0,
         "skipped": [{"file": "c.NEF", "reason": reason}],
         "problems": [problem],
     });
@@ -117,8 +122,8 @@ fn the_report_has_its_documented_shape() {
 
 #[test]
 fn every_demo_photo_loads_with_a_caption_and_a_credit() {
-    let album = Album::demo();
-    let mut loader = Loader::new(Library::demo(), 16, 64);
+    let album = Album::demo(CaptionSource::Auto);
+    let mut loader = Loader::new(Library::demo(CaptionSource::Auto), 16, 64);
     loader.want(&(0..album.len()).map(Want::Detail).collect::<Vec<_>>());
     let loaded: Vec<_> = std::iter::from_fn(|| loader.wait()).collect();
     assert_eq!(loaded.len(), 5);
@@ -128,4 +133,11 @@ fn every_demo_photo_loads_with_a_caption_and_a_credit() {
         let (maker, _) = caption.credit.split_once(" · ").unwrap();
         assert!(include_str!("../../../assets/photos/CREDITS.md").contains(&format!("`{name}` | {maker}")), "{name}");
     }
+}
+
+#[test]
+fn the_limit_on_files_holds_for_a_flat_folder_too() {
+    let folder = folder_with(&["a.jpg", "b.jpg", "c.jpg"].map(|name| (name, &[][..])));
+    assert_eq!(Listing::of_at_most(folder.path(), 3).unwrap().photos.len(), 3);
+    assert!(Listing::of_at_most(folder.path(), 2).err().unwrap().to_string().contains("more than 2 files"));
 }

@@ -10,7 +10,7 @@ const REPLACED: Stamp = Some((2, None));
 
 /// A new process decodes one file.
 fn run(state: &TempDir, photo: &str, stamp: Stamp, mut decode: impl FnMut()) -> Result<()> {
-    Quarantine::open(state.path(), Duration::MAX)?.admit(photo.as_ref(), stamp, |watched| {
+    Quarantine::open(state.path(), Duration::MAX).admit(photo.as_ref(), stamp, |watched| {
         watched(&mut decode);
         Ok(())
     })
@@ -63,7 +63,7 @@ fn strikes_lapse_after_a_day_or_if_the_clock_was_wrong() {
 #[test]
 fn a_decode_that_hangs_is_named_but_a_slow_read_is_not() {
     let state = folder_with(&[]);
-    let quarantine = Quarantine::open(state.path(), Duration::ZERO).unwrap();
+    let quarantine = Quarantine::open(state.path(), Duration::ZERO);
     let during = quarantine.admit("slow.avif".as_ref(), FIRST, |watched| {
         quarantine.verdict()?;
         Ok(watched(&mut || quarantine.verdict()))

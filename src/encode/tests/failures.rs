@@ -145,7 +145,7 @@ fn a_full_disk_is_reported_and_the_earlier_file_kept() {
     for name in ["x.mp4", "x.mov", "x.webm", "x.gif", "x.png"] {
         let rehearsal = Rehearsal::new(name, 1);
         let mut encoder = rehearsal.start(r#"until [ -L "$out" ]; do sleep 0.01; done; exec ffmpeg "$@""#).unwrap();
-        let draft = encoder.staging.draft_of(&rehearsal.path);
+        let draft = encoder.draft.path().to_owned();
         fs::remove_file(&draft).unwrap();
         std::os::unix::fs::symlink("/dev/full", draft).unwrap();
         encoder.push(flat(LARGE, CYAN).as_flattened()).unwrap();

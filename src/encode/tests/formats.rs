@@ -166,3 +166,14 @@ fn names_stay_text_and_files_get_ordinary_permissions() {
         assert_eq!(probe(&path, "nb_read_frames"), "1");
     }
 }
+
+/// The bytes are those that ffmpeg 9.0 writes, from the header's size to the alpha's depth.
+#[test]
+fn prores_frame_headers_are_the_same_from_any_ffmpeg() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("x.mov");
+    export(transparent_job(&path, 3), &[0, 1, 2].map(|seed| grain(SIZE, seed)));
+    let file = fs::read(path).unwrap();
+    let headers = Vec::from_iter(file.windows(22).filter_map(|bytes| bytes.strip_prefix(b"icpf")));
+    assert_eq!(headers, [b"\0\x94\0\x01Lavc\0\x60\0\x40\xc0\0\x01\x01\x01\x02"; 3]);
+}

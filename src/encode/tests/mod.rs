@@ -18,15 +18,7 @@ const CYAN: [u8; 3] = [0x22, 0xD3, 0xEE];
 const ORANGE: [u8; 3] = [0xF9, 0x73, 0x16];
 
 fn opaque_job(path: &Path, frames: u64) -> Job {
-    Job {
-        destination: Destination::new(path).unwrap(),
-        size: SIZE,
-        rate: 25.into(),
-        frames: 0..frames,
-        transparent: false,
-        alpha: Alpha::Straight,
-        cancel: Arc::default(),
-    }
+    Job { rate: 25.into(), frames: 0..frames, ..Job::still(Destination::new(path).unwrap(), SIZE, false) }
 }
 
 fn transparent_job(path: &Path, frames: u64) -> Job {

@@ -59,11 +59,11 @@ fn a_touch_lifts_a_falling_curtain_and_holds_the_scene_until_it_is_let_go() {
 }
 
 #[test]
-fn a_title_that_is_held_plays_again_and_then_to_its_end() {
-    let mut show = Played::new(&[TITLE, GALLERY]);
-    assert_eq!(show.after(9.0, true), Some((0, 1.0, 0.0)));
-    assert_eq!(show.after(2.0, false), Some((0, 3.0, 0.0)));
-    assert_eq!(show.after(1.0, false), Some((1, 0.0, 1.0)));
+fn a_title_that_is_held_gives_way_to_the_next_scene_and_alone_plays_again() {
+    assert_eq!(Played::new(&[TITLE, GALLERY]).after(4.0, true), Some((1, 0.0, 1.0)));
+    let mut alone = Played::new(&["loop = false\n", TITLE]);
+    assert_eq!(alone.after(9.0, true), Some((0, 1.0, 0.0)));
+    assert_eq!((alone.after(2.0, false), alone.after(1.0, false)), (Some((0, 3.0, 0.0)), None));
 }
 
 #[test]

@@ -65,7 +65,10 @@ fn letters_give_way_where_they_are_stirred_and_form_again_exactly() {
         let mut stroked = Stroked::new(look, 30.0);
         let (before, during) = (stroked.until(0.0), stroked.until(0.6));
         let left = |from, to| ink_between(&during, from, to) / ink_between(&before, from, to);
-        assert!(left(0.45, 0.5) < 0.7 && left(0.64, 1.0) == 1.0, "{look}: {} {}", left(0.45, 0.5), left(0.64, 1.0));
+
+        assert!(left(0.4, 0.45) < 0.5 && left(0.64, 1.0) == 1.0, "{look}: {} {}", left(0.4, 0.45), left(0.64, 1.0));
+        // Under the finger lie the grains that it has swept along. Those of `dots` are the largest.
+        assert!(left(0.45, 0.5) < if look == "preset=dots" { 0.7 } else { 0.55 }, "{look}: {}", left(0.45, 0.5));
         assert!(during.ink() > 0.7 * before.ink() && stroked.studio.engine.is_in_use(), "{look}");
         assert!(stroked.until(3.0).shrunk(2).difference(&before.shrunk(2)) < 12.0, "{look} has all but settled");
         assert_eq!(stroked.until(4.0).difference(&before), 0.0, "{look}");

@@ -19,8 +19,9 @@ fn in_every_preset_the_first_frame_is_the_text_and_the_last_is_empty() {
         let first = studio.still(0.0);
         let inside: Vec<_> = letters.pixels.iter().zip(&first.pixels).filter(|(letter, _)| letter.w == 255.0).collect();
         let cover = inside.iter().map(|(_, own)| own.w / 255.0).sum::<f32>() / inside.len() as f32;
-        // Resting grains and outlines cover only part of the letters.
-        assert!(cover > 0.25 && first.centre().abs_diff_eq(letters.centre(), 0.01), "{preset}: {cover}");
+        // Neon draws outlines, and leaves the inside of its letters open.
+        let is_covered = if preset == "neon" { (0.25..0.6).contains(&cover) } else { cover > 0.6 };
+        assert!(is_covered && first.centre().abs_diff_eq(letters.centre(), 0.01), "{preset}: {cover}");
         assert!(studio.still(1.8).difference(&first) > 100.0, "{preset}");
         assert_eq!(studio.still(119.0 / 30.0).ink(), 0.0, "{preset}");
     }

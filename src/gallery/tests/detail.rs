@@ -97,7 +97,7 @@ fn the_layout_ends_with_the_whole_photo_as_large_as_its_caption_allows() {
             assert_eq!(layout.caption_top.x * 2.0, frame.x as f32);
         }
     }
-    assert_eq!([FRAME, PORTRAIT].map(DetailLayout::caption_width), [1188.0, 972.0]);
+    assert_eq!([FRAME, PORTRAIT].map(|frame| DetailLayout::caption_widths(frame)[0]), [1188.0, 972.0]);
 }
 
 #[test]

@@ -27,6 +27,10 @@ fn read(packet: &OscPacket) -> String {
 fn controllers_may_send_floats_buttons_and_bundles() {
     for (packet, meaning) in [
         (message("next", &[]), "Next"),
+        (message("next", &[OscType::Inf]), "Next"),
+        (message("set", &["crisp".into(), 1.0f32.into()]), r#"set None crisp ["true"]"#),
+        (message("set", &["attract".into(), 0.into()]), r#"set None attract ["false"]"#),
+        (message("set", &["font-weight".into(), 412.5f32.into()]), r#"set None font-weight ["413"]"#),
         (bundle(vec![message("next", &[1.0f32.into()]), bundle(vec![message("next", &[0.0f32.into()])])]), "Next"),
         (message("go", &[2.0f32.into()]), "GoTo(1)"),
         (message("title", &[2027.into()]), r#"title None ["2027"]"#),

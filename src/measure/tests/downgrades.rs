@@ -75,7 +75,8 @@ fn photos_stay_where_they_are() {
         let (mut engine, trace) =
             (Engine::headless(Programme::load(show).unwrap(), Purpose::Export).unwrap(), folder.path().join(profile));
         let canvas = crate::engine::Canvas::new(engine.gpu(), engine.frame_size()).unwrap();
-        engine.journal = Journal::create(Some(&trace), None).unwrap();
+        engine.journal = Journal::create(Some(&trace), None, &Default::default()).unwrap();
+        engine.journal.publish().unwrap();
         engine.draw(7.0, Target::Canvas(&canvas)).unwrap();
         drop(engine);
         std::fs::read_to_string(trace).unwrap()

@@ -26,7 +26,7 @@ fn run(scene: &str, settings: &str) -> Run {
 
 /// A file as the first release wrote it. Never change one: add another.
 fn fixture(name: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("src/measure/tests/format-1").join(name)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released-0.1").join(name)
 }
 
 fn file(folder: &tempfile::TempDir, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {

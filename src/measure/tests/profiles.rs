@@ -32,7 +32,7 @@ fn every_setting_is_written_and_read_back() {
 
 #[test]
 fn a_profile_from_the_first_release_opens() {
-    let profile = Profile::load(&NameOrFile::File(fixture("profile.toml"))).unwrap();
+    let profile = Profile::load(&NameOrFile::File(fixture("tuned-for-device.toml"))).unwrap();
     assert_eq!((profile.terrain_grains, profile.glow, profile.budget_ms), (24, false, Some(20.0)));
 }
 

@@ -9,15 +9,17 @@ use heic_rs::{ChromaFormat, Nclx};
 use re_rav1d::pixel::YUVRange;
 use re_rav1d::{Decoder, Picture, PixelLayout, PlanarImageComponent, Settings};
 
-use super::{Allowance, TILE_BYTES_PER_PIXEL, coding};
+use super::coding;
+use crate::picture::failure::catch_panic;
 
 /// Gives the tile, and what its stream says of its colours.
-pub fn decode(size: UVec2, data: Vec<u8>, allowance: &mut Allowance) -> Result<(Frame, Nclx)> {
-    allowance.claim_pixels(size, TILE_BYTES_PER_PIXEL)?;
+pub fn decode(size: UVec2, data: Vec<u8>) -> Result<(Frame, Nclx)> {
     ensure!(!data.is_empty(), "a tile is empty");
     // The decoder's aligned blocks leave slivers in glibc's cache for the thread, and the heap then grows with every
     // photo. A thread that ends gives them back.
-    thread::spawn(move || decode_frame(size, data)).join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    thread::spawn(move || catch_panic(|| decode_frame(size, data)))
+        .join()
+        .unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
 fn decode_frame(size: UVec2, data: Vec<u8>) -> Result<(Frame, Nclx)> {

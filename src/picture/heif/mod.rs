@@ -7,11 +7,12 @@ use anyhow::{Context as _, Result, bail, ensure};
 use glam::UVec2;
 use heic_rs::context::Context;
 use heic_rs::ftyp::FileType;
+use heic_rs::hevc::Frame;
 use heic_rs::{Brand, MatrixCoefficients, Mirror, Nclx, PixelLayout, Range, Rotation, Transform};
 use image::metadata::Orientation;
 
 use super::colour::{self, Channels};
-use super::{Allowance, Canvas, Caption, Fit, Photo, limits};
+use super::{Allowance, Canvas, Caption, Fit, Photo, Unsupported, limits};
 
 /// A codec's own planes, their copy as a frame, the tile in RGBA, and its place in the band.
 const TILE_BYTES_PER_PIXEL: u64 = 14;
@@ -36,13 +37,13 @@ pub fn read(bytes: &[u8], fit: Fit, allowance: &mut Allowance) -> Result<Photo> 
     for y in top..top + height {
         let row = colors.row(y, allowance)?;
         if let Some(alpha) = &mut alpha {
-            row.chunks_exact_mut(4).zip(alpha.row(y, allowance)?).for_each(|(pixel, alpha)| pixel[3] = *alpha);
+            set_alpha(row, alpha.row(y, allowance)?);
         }
         canvas.push(&row[left as usize * 4..][..width as usize * 4])?;
     }
 
     let xmp = file.xmp_item(primary).and_then(|item| file.item_data(item).ok());
-    let caption = Caption::from_metadata(xmp.as_deref(), file.exif(primary).unwrap_or_default());
+    let caption = Caption::from_metadata(xmp.as_deref(), file.exif(primary).unwrap_or_default(), None);
     // The Exif orientation only repeats these turns.
     canvas.finish(properties.transforms.iter().map(turn), caption)
 }
@@ -106,8 +107,7 @@ impl<'a> Layer<'a> {
         let row_bytes = self.size.x as usize * self.layout.bytes_per_pixel();
         let tiles: Vec<u32> = self.tiles.drain(..self.columns.min(self.tiles.len())).collect();
         let mut filled_bytes = 0;
-        for item in tiles {
-            let tile = self.decode_tile(item, allowance)?;
+        for tile in self.decode_tiles(&tiles, allowance)? {
             if filled_bytes == 0 {
                 allowance.claim_pixels(UVec2::new(self.size.x, tile.height), 4)?;
                 self.band.resize(row_bytes * tile.height as usize, 0);
@@ -126,21 +126,60 @@ impl<'a> Layer<'a> {
         bail!("its tiles do not cover it")
     }
 
-    fn decode_tile(&mut self, item: u32, allowance: &mut Allowance) -> Result<heic_rs::Image> {
-        let (properties, data) = (self.file.props(item)?, self.file.item_data(item)?);
-        let (frame, stream_coding) = match &self.file.meta.item(item).context("a tile is lost")?.item_type {
-            b"hvc1" => hevc::decode(properties.hvcc.as_ref().context("a tile has no header")?, &data, allowance)?,
-            b"av01" => av1::decode(self.file.coded_size(item, &properties)?.into(), data.into_owned(), allowance)?,
-            other => bail!("it is coded as {}", other.escape_ascii()),
+    /// In this layer's layout. A tile of colours may have an alpha of its own, as the grids of some AVIF encoders do.
+    fn decode_tiles(&mut self, items: &[u32], allowance: &mut Allowance) -> Result<Vec<heic_rs::Image>> {
+        let Some(&first) = items.first() else { return Ok(Vec::new()) };
+        let (frames, stream_coding) = decode_frames(self.file, items, allowance)?;
+        let coding = *self.coding.get_or_insert(self.file.props(first)?.nclx.unwrap_or(stream_coding));
+        let tile = |(frame, &item): (Frame, &u32)| {
+            let mut tile = convert(&frame, coding, self.layout)?;
+            let has_colours = self.layout == PixelLayout::Rgba8;
+            if let Some(alpha) = self.file.alpha_item(item)?.filter(|_| has_colours && item != self.file.meta.primary) {
+                let (frames, coding) = decode_frames(self.file, &[alpha], allowance)?;
+                let alpha = convert(&frames[0], coding, PixelLayout::Gray8)?;
+                ensure!(
+                    (alpha.width, alpha.height) == (tile.width, tile.height),
+                    "a tile and its alpha differ in size"
+                );
+                set_alpha(&mut tile.data, &alpha.data);
+            }
+            Ok(tile)
         };
-        let mut coding = *self.coding.get_or_insert(properties.nclx.unwrap_or(stream_coding));
-        if coding.matrix == MatrixCoefficients::Unspecified {
-            coding.matrix = MatrixCoefficients::Bt601;
-        }
-        if self.layout == PixelLayout::Gray8 {
-            // Alpha always spans the whole range, whatever its stream says.
-            coding.range = Range::Full;
-        }
-        Ok(heic_rs::color::convert(&frame, None, coding, self.layout, u64::MAX, Some(1))?)
+        frames.into_iter().zip(items).map(tile).collect()
     }
+}
+
+/// One frame for each of at least one item, and what their stream says of their colours.
+fn decode_frames(file: &Context, items: &[u32], allowance: &mut Allowance) -> Result<(Vec<Frame>, Nclx)> {
+    match &file.meta.item(items[0]).context("a tile is lost")?.item_type {
+        b"hvc1" => {
+            let tile = |&item| Ok((file.props(item)?.hvcc.context("a tile has no header")?, file.item_data(item)?));
+            hevc::decode(&items.iter().map(tile).collect::<Result<Vec<_>>>()?, allowance)
+        }
+        b"av01" => {
+            let tile = |&item| {
+                let size = UVec2::from(file.coded_size(item, &file.props(item)?)?);
+                allowance.claim_pixels(size, TILE_BYTES_PER_PIXEL * items.len() as u64)?;
+                av1::decode(size, file.item_data(item)?.into_owned())
+            };
+            let (frames, codings): (_, Vec<_>) = items.iter().map(tile).collect::<Result<_>>()?;
+            Ok((frames, codings[0]))
+        }
+        other => bail!(Unsupported(format!("it is coded as {}", other.escape_ascii()))),
+    }
+}
+
+fn convert(frame: &Frame, mut coding: Nclx, layout: PixelLayout) -> Result<heic_rs::Image> {
+    if coding.matrix == MatrixCoefficients::Unspecified {
+        coding.matrix = MatrixCoefficients::Bt601;
+    }
+    if layout == PixelLayout::Gray8 {
+        // Alpha always spans the whole range, whatever its stream says.
+        coding.range = Range::Full;
+    }
+    Ok(heic_rs::color::convert(frame, None, coding, layout, u64::MAX, Some(1))?)
+}
+
+fn set_alpha(rgba: &mut [u8], alpha: &[u8]) {
+    rgba.chunks_exact_mut(4).zip(alpha).for_each(|(pixel, alpha)| pixel[3] = *alpha);
 }

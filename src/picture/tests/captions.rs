@@ -83,3 +83,38 @@ fn what_cameras_write_is_no_caption() {
     }
     assert_eq!(described("My first digital camera"), "My first digital camera");
 }
+
+#[test]
+fn what_machines_write_is_no_caption_and_what_people_write_is() {
+    let described = |words_of: &str| {
+        words(&jpeg(&[(Tag::ImageDescription, text(words_of)), (Tag::Model, text("FinePix F30"))]))[1].clone()
+    };
+    for code in [
+        "_cuva",
+        "oplus_1048576",
+        "IMG_0042",
+        "DSC01234",
+        "fbt",
+        "Type=N, Mode=P, DE=None",
+        "FinePix F30",
+        "PENTAX DIGITAL CAMERA",
+        "{\"iso\": 100}",
+        "filter: 0; module: photo; touch: 1; scene: 2;",
+        "DCIM\\100GOPRO",
+    ] {
+        assert_eq!(described(code), "");
+    }
+    for words in [
+        "Harbour",
+        "cat",
+        "1952",
+        "1950s",
+        "Route66",
+        "E=mc2, in chalk",
+        "Left: the mayor; right: the pilot",
+        "A stall that sells a digital camera",
+        "港",
+    ] {
+        assert_eq!(described(words), words);
+    }
+}

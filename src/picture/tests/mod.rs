@@ -1,6 +1,7 @@
 //! Pictures made on the spot, some by ImageMagick and ffmpeg; `samples` holds the public test photos.
 
 mod captions;
+mod rare_kinds;
 mod samples;
 
 use std::io::Cursor;
@@ -45,10 +46,10 @@ fn card() -> Vec<u8> {
     encode(RgbImage::from_fn(96, 64, |x, y| Rgb(CARD[(x / 48 + y / 32 * 2) as usize])), ImageFormat::Png)
 }
 
-/// Runs a command line in which the file `in` holds `input`, and returns the file that its last word names.
+/// Runs a command line in which `in` and `in.png` hold `input`, and returns the file that its last word names.
 fn run(input: &[u8], command: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("in"), input).unwrap();
+    ["in", "in.png"].iter().for_each(|name| fs::write(folder.path().join(name), input).unwrap());
     let words: Vec<_> = command.split(' ').collect();
     let output = Command::new(words[0]).args(&words[1..]).current_dir(&folder).output().expect(words[0]);
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
@@ -204,7 +205,7 @@ fn damage_never_stops_the_program() {
 fn a_decoders_panic_is_a_refusal() {
     // The AV1 decoder panics on these reserved primaries.
     let avif = run(&card(), "ffmpeg -i in -pix_fmt yuv420p -cpu-used 8 -bsf:v av1_metadata=color_primaries=3 out.avif");
-    assert!(decode(&avif, WHOLE).unwrap_err().to_string().contains("the decoder gave up"));
+    assert!(decode(&avif, WHOLE).unwrap_err().to_string().contains("the decoder fails on it"));
 }
 
 #[test]

@@ -7,12 +7,8 @@ use super::*;
 struct Samples(PathBuf);
 
 impl Samples {
-    fn find() -> Option<Self> {
-        let folder = std::env::var_os("EMBERFIELD_SAMPLES");
-        if folder.is_none() {
-            eprintln!("skipped: EMBERFIELD_SAMPLES is not set");
-        }
-        folder.map(|folder| Self(folder.into()))
+    fn find() -> Self {
+        Self(std::env::var_os("EMBERFIELD_SAMPLES").unwrap().into())
     }
 
     fn open(&self, name: &str, fit: Fit) -> Picture {
@@ -32,8 +28,9 @@ impl Samples {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn each_has_its_size_and_mean_colour() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     let table = fs::read_to_string(samples.0.join("expected.tsv")).unwrap();
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     assert!(rows.len() > 200);
@@ -53,8 +50,9 @@ fn each_has_its_size_and_mean_colour() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn every_orientation_comes_upright() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     for orientation in 0..=8 {
         let name = format!("exif-orientation/Landscape_{orientation}.jpg");
         samples.assert_alike(&name, "exif-orientation/Landscape_1.jpg", Fit::Square(64), 2.0);
@@ -63,8 +61,9 @@ fn every_orientation_comes_upright() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn the_arrow_is_turned_once() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     let (name, fit) = ("pillow-heif/arrow.heic", Fit::Within(200));
     let by_libheif = samples.converted(name, "convert in -orient TopLeft -quality 98 out.jpg", fit);
     let distance = samples.open(name, fit).distance(&by_libheif);
@@ -72,16 +71,18 @@ fn the_arrow_is_turned_once() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn a_mirrored_avif_is_flipped_top_to_bottom() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     let (name, fit) = ("pillow/rot0mir0.avif", Fit::Within(200));
     let distance = samples.open(name, fit).distance(&samples.converted(name, "ffmpeg -i in -vf vflip out.png", fit));
     assert!(distance < 2.0, "{distance}");
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn colour_profiles_are_applied() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     for pizza in ["cmyk8-usswop", "rgb8-displayp3", "progressive"] {
         samples.assert_alike(&format!("prism/pizza-{pizza}.jpg"), "prism/pizza-rgb8-srgb.jpg", WHOLE, 2.0);
     }
@@ -101,14 +102,16 @@ fn colour_profiles_are_applied() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn the_checkerboard_shrinks_to_an_even_grey() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     assert_quarters(&samples.open("prism/checkerboard-srgb.png", Fit::Square(8)), [[188; 3]; 4], 2, "checkerboard");
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn formats_agree_on_one_picture() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     for ending in [".tif", "_bigtiff.tif", "_lzw.tif", "_jpg.tif", ".jpg", ".webp", ".avif"] {
         samples.assert_alike(&format!("pillow/hopper{ending}"), "pillow/hopper.png", Fit::Square(32), 3.0);
     }
@@ -125,8 +128,9 @@ fn formats_agree_on_one_picture() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn two_hundred_megapixels_are_shown() {
-    let Some(samples) = Samples::find() else { return };
+    let samples = Samples::find();
     let photo = Encoded::read(&samples.0.join("pillow-heif/200MP.heic")).unwrap().decode(Fit::Within(2048)).unwrap();
     assert_eq!((photo.full_size, photo.picture.size), (uvec2(12_240, 16_320), uvec2(1536, 2048)));
 }

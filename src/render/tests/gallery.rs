@@ -18,7 +18,7 @@ fn view(at: DVec2, frame: UVec2) -> View {
 fn subject(rig: &mut Rig, view: View) -> GallerySubject {
     let extent = Extent::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
     rig.run(|commands| {
-        let photos = Some(Photos::new(commands, Loader::new(Library::demo(), 32, 32), 1, 32, true)?);
+        let photos = Some(Photos::new(commands, Loader::new(Library::demo(Default::default()), 32, 32), 1, 32, true)?);
         Ok(GallerySubject { view, terrain: Terrain::new(commands, extent)?, photos, has_afterimage: false, glow: 0.0 })
     })
 }

@@ -1,5 +1,6 @@
 mod files;
 mod properties;
+mod released;
 
 use glam::{UVec2, Vec3};
 use strum::VariantNames;

@@ -50,7 +50,7 @@ proptest! {
     fn shows_and_profiles_read_the_same_however_they_are_saved(saving in Saving::any(), head in "(# \\PC{0,9}\n| *\n){0,3}") {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, saving.bytes(&format!("{head}{SHOW}"))).unwrap();
-        prop_assert_eq!(Show::read(Some(file.path()), &[]).unwrap(), Show::parse(SHOW, None, &[], &[]).unwrap());
+        prop_assert_eq!(Show::read(Some(file.path()), &[]).unwrap(), Show::parse(SHOW, Some(file.path()), &[], &[]).unwrap());
         std::fs::write(&file, saving.bytes(&(head + Profile::built_in("mobile").unwrap()))).unwrap();
         let [saved, clean] = [NameOrFile::File(file.path().into()), NameOrFile::Name("mobile".into())];
         prop_assert_eq!(Profile::load(&saved).unwrap(), Profile::load(&clean).unwrap());

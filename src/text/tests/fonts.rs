@@ -3,11 +3,15 @@ use std::fs;
 use super::*;
 use crate::text::catalogue::{self, BUILT_IN_BOLD, BUILT_IN_CHINESE};
 use crate::text::language::HanForms;
-use crate::text::layout::Layout;
+use crate::text::shaping::ShapedText;
 
 /// The length of each font file that the text is set in, which tells them apart.
 fn files_used(text: &str, typography: &Typography) -> Vec<usize> {
-    Layout::new(text, typography, None).unwrap().faces.values().map(|face| face.font.data().len()).collect()
+    let ShapedText { paragraphs, faces, .. } = ShapedText::new(text, typography).unwrap();
+    let used = std::collections::BTreeSet::from_iter(
+        paragraphs.iter().flatten().flat_map(|cluster| &cluster.glyphs).map(|glyph| glyph.face),
+    );
+    used.into_iter().map(|face| faces[face].data.as_bytes().len()).collect()
 }
 
 fn in_language(language: &str, typography: Typography) -> Typography {
@@ -39,10 +43,10 @@ fn a_chosen_font_with_only_some_of_the_chinese_is_not_mixed_with_another() {
 
 #[test]
 fn chinese_beside_a_light_latin_font_comes_from_a_light_fallback() {
-    let light = in_language("zh", Typography { weight: 300, ..font("Inter") });
+    let light = in_language("zh", Typography { weight: Some(300), ..font("Inter") });
     assert_eq!(draw("Hello 你好", &light).letters, 7);
     assert_eq!(files_used("Hello 你好", &light).len(), 2);
-    assert_eq!(draw("你好", &light), draw("你好", &Typography { weight: 400, ..font("Noto Sans CJK SC") }));
+    assert_eq!(draw("你好", &light), draw("你好", &Typography { weight: Some(400), ..font("Noto Sans CJK SC") }));
     assert!(area_px(&draw("你好", &light)) < 0.8 * area_px(&draw("你好", &chinese())));
 }
 
@@ -55,8 +59,8 @@ fn a_character_that_no_font_has_is_named() {
 
 #[test]
 fn the_language_picks_the_forms_from_a_collection_and_from_the_system() {
-    let installed = catalogue::find("Noto Sans CJK JP", 700, HanForms::Japanese).unwrap();
-    let cosmic_text::fontdb::Source::File(collection) = installed.source else { panic!("not a file") };
+    let installed = catalogue::find("Noto Sans CJK JP", catalogue::Query::upright(None, HanForms::Japanese)).unwrap();
+    let fontdb::Source::File(collection) = installed.info.source else { panic!("not a file") };
     let regions = [("ja-JP", "JP"), ("zh-CN", "SC"), ("zh_TW.UTF-8", "TC"), ("ko", "KR"), ("zh-Hant-HK", "HK")];
     let inks = regions.map(|(language, region)| {
         let expected = draw("直骨角", &font(&format!("Noto Sans CJK {region}")));
@@ -75,7 +79,7 @@ fn japanese_never_takes_the_built_in_chinese_forms() {
 
 #[test]
 fn fallbacks_serve_weights_that_they_do_not_have() {
-    let black = Typography { weight: 900, ..font("Inter") };
+    let black = Typography { weight: Some(900), ..font("Inter") };
     assert_eq!(draw("مرحبا", &black), draw("مرحبا", &font("Noto Sans Arabic")));
 }
 
@@ -91,7 +95,7 @@ fn emoji_are_in_colour_and_letters_are_not() {
 
 #[test]
 fn families_are_found_however_they_are_typed() {
-    let light = draw("Hello", &Typography { weight: 300, ..font("Inter") });
+    let light = draw("Hello", &Typography { weight: Some(300), ..font("Inter") });
     assert_eq!(draw("Hello", &font("inter light")), light);
     assert_eq!(draw("Hello", &font("notosans")), draw("Hello", &font("Noto Sans")));
     assert_refused(Artwork::from_text("Hello", &font("Intr Display")), r#"try "Inter Display""#);
@@ -113,4 +117,19 @@ fn bad_font_files_are_refused_with_their_cause() {
     }
     assert_refused(Artwork::from_text("A", &font("absent.TTF")), "cannot use the font file absent.TTF");
     assert_refused(Artwork::from_text("A", &font(folder.path().to_str().unwrap())), "it is a folder");
+}
+
+#[test]
+fn a_symbol_is_text_unless_unicode_or_a_selector_says_otherwise() {
+    let is_coloured = |text| inked(&draw_plain(text)).any(|(_, pixel)| pixel.colour.is_some());
+    assert_eq!(["♥", "▶", "❤\u{FE0E}", "☀", "✈", "⌚\u{FE0E}"].map(is_coloured), [false; 6]);
+    assert_eq!(["♥\u{FE0F}", "⌚", "1\u{FE0F}\u{20E3}", "🇯🇵", "☝🏽"].map(is_coloured), [true; 5]);
+}
+
+#[test]
+fn a_width_or_weight_that_is_installed_is_used() {
+    let weighted = |name: &str, weight| draw("Brand", &Typography { weight: Some(weight), ..font(name) });
+    assert!(weighted("DejaVu Sans Condensed", 700) == draw("Brand", &font("DejaVuSansCondensed-Bold")));
+    assert!(area_px(&weighted("DejaVu Sans Condensed", 700)) > 1.4 * area_px(&weighted("DejaVu Sans Condensed", 400)));
+    assert!(draw("Brand", &Typography { weight: Some(100), ..Typography::default() }) == weighted("Inter", 100));
 }

@@ -7,7 +7,7 @@ use super::*;
 fn logo(name: &str, write: impl FnOnce(&std::path::Path)) -> Result<Artwork> {
     let folder = tempfile::tempdir().unwrap();
     write(&folder.path().join(name));
-    Artwork::from_logo(&folder.path().join(name))
+    Artwork::from_logo(&folder.path().join(name), crate::text::Key::None)
 }
 
 pub fn svg(body: &str) -> Result<Artwork> {
@@ -32,7 +32,8 @@ fn an_svg_is_trimmed_to_what_shows_and_keeps_its_colours() {
 #[test]
 fn text_in_an_svg_is_drawn() {
     let text = |family, words| svg(&format!("<text y='200' font-size='100' font-family='{family}'>{words}</text>"));
-    let expected = Artwork::from_text("HOH", &Typography { weight: 400, ..font("Noto Sans") }).unwrap().ink_size();
+    let expected =
+        Artwork::from_text("HOH", &Typography { weight: Some(400), ..font("Noto Sans") }).unwrap().ink_size();
     assert_near(text("Noto Sans", "HOH").unwrap().ink_size().x, expected.x / expected.y, 0.02);
     assert!(text("Not Installed", "HOH").unwrap().ink_size().x > 2.0);
     assert_refused(text("Noto Sans", "H\u{10FFFD}"), "U+10FFFD");

@@ -7,13 +7,12 @@ use resvg::usvg::roxmltree::{Document, Node};
 use super::logos::svg;
 use super::*;
 
-fn sample_path(name: &str) -> Option<String> {
-    let folder = env::var("EMBERFIELD_SAMPLES").inspect_err(|_| eprintln!("skipped: EMBERFIELD_SAMPLES is not set"));
-    Some(format!("{}/{name}", folder.ok()?))
+fn sample_path(name: &str) -> String {
+    format!("{}/{name}", env::var("EMBERFIELD_SAMPLES").unwrap())
 }
 
-fn sample_font(name: &str) -> Option<Typography> {
-    sample_path(name).map(|path| font(&path))
+fn sample_font(name: &str) -> Typography {
+    font(&sample_path(name))
 }
 
 /// Draws the outlines that a test case lists, at the positions it lists, in thousandths of an em with y upwards.
@@ -29,9 +28,10 @@ fn expected_artwork(case: Node) -> Artwork {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn shaping_matches_the_unicode_text_rendering_tests() {
     const FONT_TEST: &str = "https://github.com/OpenType/fonttest";
-    let Some(folder) = sample_path("unicode-text") else { return };
+    let folder = sample_path("unicode-text");
     let mut cases = 0;
     for name in ["GLYF-1", "GPOS-1", "SHARAN-1"] {
         let page = fs::read_to_string(format!("{folder}/{name}.html")).unwrap();
@@ -49,25 +49,28 @@ fn shaping_matches_the_unicode_text_rendering_tests() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn avatar_is_kerned_from_gpos() {
-    let Some(noto) = sample_font("pillow-fonts/NotoSans-Regular.ttf") else { return };
+    let noto = sample_font("pillow-fonts/NotoSans-Regular.ttf");
     let width = |text| Artwork::from_text(text, &noto).unwrap().ink_size().x;
     // The font's pairs: A V and V A are -40 units each, A T and T A are -70. Shaping stops at a zero-width space.
     assert_near(width("AVATAR") - width("A\u{200B}V\u{200B}A\u{200B}T\u{200B}AR"), -0.22, 1e-4);
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn a_variable_font_follows_the_weight() {
-    let Some(variable) = sample_font("pillow-fonts/AdobeVFPrototype.ttf") else { return };
-    let [below, thin, medium, black] =
-        [100, 200, 500, 900].map(|weight| area_px(&draw("Ember", &Typography { weight, ..variable.clone() })));
+    let variable = sample_font("pillow-fonts/AdobeVFPrototype.ttf");
+    let [below, thin, medium, black] = [100, 200, 500, 900]
+        .map(|weight| area_px(&draw("Ember", &Typography { weight: Some(weight), ..variable.clone() })));
     assert_eq!(below, thin);
     assert!(medium > 1.4 * thin && black > 1.3 * medium, "{thin} {medium} {black}");
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn the_writing_hand_is_one_colour_glyph_in_colr_1_and_in_sbix() {
-    let Some(folder) = sample_path("color-fonts") else { return };
+    let folder = sample_path("color-fonts");
     let [vector, bitmap] =
         ["glyf_colr_1", "sbix"].map(|kind| draw("✍🏽", &font(&format!("{folder}/noto_handwriting-{kind}.ttf"))));
     assert_eq!((vector.letters, bitmap.letters), (1, 1));
@@ -77,8 +80,9 @@ fn the_writing_hand_is_one_colour_glyph_in_colr_1_and_in_sbix() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn colr_0_layers_and_cbdt_bitmaps_keep_their_colours() {
-    let Some(folder) = sample_path("pillow-fonts") else { return };
+    let folder = sample_path("pillow-fonts");
     let has = |ink: &Ink, colour| ink.pixels.iter().any(|pixel| pixel.coverage == 255 && pixel.colour == Some(colour));
     let bungee = draw("B", &font(&format!("{folder}/BungeeColor-Regular_colr_Windows.ttf")));
     assert!(has(&bungee, [201, 9, 0]) && has(&bungee, [255, 149, 128]));
@@ -87,22 +91,25 @@ fn colr_0_layers_and_cbdt_bitmaps_keep_their_colours() {
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn a_chosen_arabic_font_is_joined() {
-    let Some(ruqaa) = sample_font("pillow-fonts/ArefRuqaa-Regular.ttf") else { return };
+    let ruqaa = sample_font("pillow-fonts/ArefRuqaa-Regular.ttf");
     let [joined, apart] = ["مرحبا", "م\u{200C}ر\u{200C}ح\u{200C}ب\u{200C}ا"].map(|text| draw(text, &ruqaa));
     assert!(joined.size.x * 10 < apart.size.x * 9);
     assert!(letter_bounds(&joined, joined.letters - 1).max.x < letter_bounds(&joined, 0).min.x);
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn woff2_is_refused_by_name() {
-    let Some(web) = sample_font("pillow-fonts/OpenSans.woff2") else { return };
+    let web = sample_font("pillow-fonts/OpenSans.woff2");
     assert_refused(Artwork::from_text("A", &web), "OpenSans.woff2: it is a WOFF2 web font: use its .ttf or .otf");
 }
 
 #[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
 fn fonts_with_damaged_bytes_draw_or_are_refused() {
-    let Some(folder) = sample_path("color-fonts") else { return };
+    let folder = sample_path("color-fonts");
     let copy = tempfile::NamedTempFile::new().unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     for kind in ["glyf_colr_1", "sbix"] {
@@ -116,4 +123,17 @@ fn fonts_with_damaged_bytes_draw_or_are_refused() {
         });
         assert!((1..150).contains(&drawn.count()), "{kind}");
     }
+}
+
+#[test]
+#[cfg_attr(not(has_samples), ignore = "EMBERFIELD_SAMPLES is not set")]
+fn a_named_instance_sets_all_its_axes() {
+    use crate::text::catalogue::{Query, faces_in, find_among};
+    let faces = faces_in(fontdb::Source::File(sample_path("pillow-fonts/AdobeVFPrototype.ttf").into()));
+    let query = Query::upright(None, crate::text::language::HanForms::Simplified);
+    let axes = |style: &str| {
+        let face = find_among(&[&faces[0]], &format!("{} {style}", faces[0].families[0].0), query).unwrap();
+        Vec::from_iter(face.variations.iter().take(2).map(|&(_, value)| value.round()))
+    };
+    assert_eq!([axes("ExtraLight"), axes("Black High Contrast")], [[200.0, 0.0], [900.0, 100.0]]);
 }

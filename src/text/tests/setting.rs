@@ -1,8 +1,12 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::text::layout::MAX_CHARACTERS;
-use crate::text::{Align, paragraph};
+use crate::text::shaping::MAX_CHARACTERS;
+use crate::text::{Align, Paragraph};
+
+fn paragraph(text: &str, size_px: f32, weight: u16, width_px: f32) -> Result<Ink> {
+    Paragraph::new(text, weight)?.wrapped(width_px / size_px).rasterize(size_px)
+}
 
 fn width_em(text: &str, typography: &Typography) -> f32 {
     Artwork::from_text(text, typography).unwrap().ink_size().x
@@ -124,6 +128,16 @@ fn artwork_can_be_drawn_on_other_threads() {
     let artwork = Artwork::from_text("A", &Typography::default()).unwrap();
     let ink = std::thread::scope(|scope| scope.spawn(|| artwork.rasterize(PIXELS_PER_EM)).join());
     assert_eq!(ink.unwrap().unwrap(), draw_plain("A"));
+}
+
+#[test]
+fn thai_wraps_between_words() {
+    // "Fisherman" and "since", in a width that takes a word and a half.
+    let words = ["ชาวประมง", "ตั้งแต่"];
+    let wrapped =
+        |text: String, width_em| Paragraph::new(&text, 400).unwrap().wrapped(width_em).rasterize(40.0).unwrap();
+    let width_em = Paragraph::new(words[0], 400).unwrap().wrapped(99.0).ink_size().x + 1.2;
+    assert!(wrapped(words[0].to_owned() + words[1], width_em) == wrapped(format!("{}\n{}", words[0], words[1]), 99.0));
 }
 
 proptest! {

@@ -68,3 +68,18 @@ fn a_visitor_holds_the_scene_but_a_touch_that_never_ends_does_not() {
     fills(&desktop, RED);
     kiosk.stop();
 }
+
+#[test]
+fn a_caption_table_that_cannot_be_read_leaves_the_last_good_one_even_after_a_restart() {
+    let (sandbox, desktop) = (Sandbox::new().with_fixture("faults/captions/blank-row"), Desktop::bare(SCREEN));
+    sandbox.write("blank-row/captions.csv", "file,title\na.jpg,Good");
+    save(&sandbox, &["[[scene]]\nkind = 'gallery'\nphotos = 'blank-row'\nparticles = 2000"]);
+    for _ in 0..2 {
+        let kiosk = Kiosk::start(&sandbox, &desktop, "");
+        kiosk.plays();
+        sandbox.write("blank-row/captions.csv", b"file,title\na.jpg,Caf\xe9");
+        let says_why = |error: &str| error.contains("CSV UTF-8") && error.contains("last good version shows");
+        kiosk.vitals_where("the table's error", |vitals| vitals["captions_error"].as_str().is_some_and(says_why));
+        kiosk.stop();
+    }
+}

@@ -110,3 +110,20 @@ fn a_kiosk_refuses_a_wrong_call_but_waits_for_its_display() {
     assert!(status["last_failure"]["reason"].as_str().unwrap().contains("no display"));
     kiosk.stop();
 }
+
+#[test]
+fn a_spoilt_state_folder_stops_no_show_and_lets_in_no_second_kiosk() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
+    save(&sandbox, &[&title(RED)]);
+    sandbox.write("state/emberfield/decoding", "a plain file");
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    kiosk.plays();
+    fs::remove_file(sandbox.path("state/emberfield/lock")).ok();
+    Kiosk::command(&sandbox, "").fails(1, &["another kiosk is running"]);
+    kiosk.stop();
+
+    // Not even root can write here.
+    save(&sandbox, &[&title(GREEN)]);
+    let _kiosk = Kiosk::start(&sandbox, &desktop, "--state /proc/emberfield");
+    fills(&desktop, GREEN);
+}

@@ -38,6 +38,12 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies a file or folder of `tests/fixtures` here, under its own name.
+    pub fn with_fixture(self, name: &str) -> Self {
+        self.tool("cp", "-r").arg(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).arg(".").succeeds();
+        self
+    }
+
     /// A shell script that stands in for a program.
     pub fn script(&self, name: &str, body: &str) -> PathBuf {
         self.write(name, format!("#!/bin/sh\n{body}\n"));
