@@ -16,11 +16,12 @@ const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
 Sprite simulate(uint index) {
     Sowing sowing = sowings.entries[index / CHUNK_CELLS];
     Cell cell = terrain[sowing.slot * CHUNK_CELLS + index % CHUNK_CELLS];
-    if (cell.density < 0.0) {
+    float density = min(2.0 * unpackSnorm2x16(cell.density_and_seed).x, 1.0);
+    if (density < 0.0) {
         return HIDDEN;
     }
-    float density = min(cell.density, 1.0);
-    uint seed = hash(floatBitsToUint(cell.height) + sowing.grain * 0x9e3779b9u);
+    
+    uint seed = hash((cell.density_and_seed >> 16) + sowing.grain * 0x9e3779b9u);
     vec4 random = unpackUnorm4x8(seed);
     vec3 position = vec3(sowing.corner + cell.ground, cell.height - ground.eye_height).xzy;
     float size = mix(2.0, 5.0, density);

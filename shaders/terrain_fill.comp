@@ -1,4 +1,5 @@
 // Evaluates the noise for a chunk that has come into view, once. One workgroup fills one slot.
+#include "lib/common.glsl"
 #include "lib/simplex.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -24,8 +25,11 @@ Cell evaluate(ivec2 chunk, uint index) {
     ivec2 cell = chunk * int(CHUNK_SIDE) + within;
     vec2 jitter = vec2(sum_of_layers(JITTER_X_LAYER, JITTER_Z_LAYER, cell), sum_of_layers(JITTER_Z_LAYER, LAYER_COUNT, cell));
     bool on_land = all(lessThan(uvec2(cell - land.corner), uvec2(land.size)));
+    float density = on_land ? sum_of_layers(0u, FIRST_HEIGHT_LAYER, cell) : -1.0;
+    // From integers, since the last bits of a float differ between drivers.
+    uint seed = hash(hash(uint(cell.x)) + uint(cell.y));
     return Cell(vec2(within) * CELL_SIZE + jitter, sum_of_layers(FIRST_HEIGHT_LAYER, JITTER_X_LAYER, cell),
-                on_land ? sum_of_layers(0u, FIRST_HEIGHT_LAYER, cell) : -1.0);
+                packSnorm2x16(vec2(0.5 * density, 0.0)) | seed << 16);
 }
 
 void main() {
@@ -34,14 +38,14 @@ void main() {
     uvec2 indices = gl_LocalInvocationID.x + uvec2(0u, GROUP_SIZE);
     for (uint i = 0u; i < CELLS_PER_THREAD; i++) {
         own[i] = evaluate(arrival.chunk, indices[i]);
-        densities[indices[i]] = own[i].density;
+        densities[indices[i]] = unpackSnorm2x16(own[i].density_and_seed).x;
     }
     barrier();
     // Sorted, threads side by side draw grains of like size, and those that meet only holes all stop at once.
     uvec2 ranks = uvec2(0u);
     for (uint other = 0u; other < CHUNK_CELLS; other++) {
         for (uint i = 0u; i < CELLS_PER_THREAD; i++) {
-            float lead = densities[other] - own[i].density;
+            float lead = densities[other] - densities[indices[i]];
             ranks[i] += uint(lead > 0.0 || (lead == 0.0 && other < indices[i]));
         }
     }

@@ -211,7 +211,7 @@ struct Noise {
 struct Cell {
     vec2 ground;
     float height;
-    float density;
+    uint density_and_seed; // snorm16 of half the density, then 16 bits hashed from the integer cell
 };
 
 // As many 16-byte entries as the smallest uniform block holds.

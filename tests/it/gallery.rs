@@ -148,16 +148,13 @@ fn a_finger_that_x11_echoes_as_a_pointer_is_one_finger() {
     let sandbox = Sandbox::new().with_fixture("faults/stuck-touch-x11.jsonl");
     sandbox.render("gallery --replay stuck-touch-x11.jsonl --attract --zoom 0.9 --size 160x90 --particles 500 --time 200 --trace trace.jsonl");
     let target = &sandbox.json_lines("trace.jsonl")[0]["target"];
-    assert!(
-        target[0].as_f64().unwrap().hypot(target[1].as_f64().unwrap()) > 500.0,
-        "the attract tour has not left: {target}"
-    );
+    let from_home = (target[0].as_f64().unwrap() + 650.0).hypot(target[1].as_f64().unwrap() + 1500.0);
+    assert!(from_home > 200.0, "the attract tour has not left: {target}");
 }
 
 #[test]
 fn fifty_million_particles_are_drawn() {
-    let picture = Sandbox::new()
-        .render("gallery --zoom 0.8 --particles 50000000 --size 32x32 --path compute --profile mobile-low");
+    let picture = Sandbox::new().render("gallery --zoom 0.8 --particles 50000000 --size 64x36 --path compute");
     assert!(picture.pixels().any(|pixel| pixel[0] > 40));
 }
 

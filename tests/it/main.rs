@@ -10,6 +10,7 @@ mod examples;
 mod export;
 mod flashes;
 mod gallery;
+mod golden;
 mod kiosk;
 mod layers;
 mod library;

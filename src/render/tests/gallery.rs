@@ -40,7 +40,9 @@ fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
                 let world = terrain::position(cell);
                 let ground = (world.xz() - first.as_dvec2() * terrain::CELL_SIZE).as_vec2();
                 let expected = ground.extend(world.y as f32).extend(terrain::density(cell));
-                let agrees = |own: &Cell| own.ground.extend(own.height).extend(own.density).abs_diff_eq(expected, 1e-3);
+                let density = |own: &Cell| 2.0 * crate::math::packing::unpack_snorm_2x16(own.density_and_seed).x;
+                let agrees =
+                    |own: &Cell| own.ground.extend(own.height).extend(density(own)).abs_diff_eq(expected, 1e-3);
                 assert!(cells[slot as usize..][..CHUNK_CELLS as usize].iter().any(agrees), "{cell}: {expected}");
             }
         }
