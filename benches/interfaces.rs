@@ -73,8 +73,8 @@ fn counts(desk: &Desk) -> Result<()> {
     for count in ["100000", "1000000", "10000000"] {
         let arguments =
             ["title", "EMBER", "--particles", count, "--afterimage", "0", "--time", "1.6", "--out", "x.png"];
-        desk.time(&format!("{count} grains, PNG"), &arguments)?;
-        desk.frames(&format!("{count} grains, frame"), &["title", "--particles", count, "--frames", "9"])?;
+        desk.time(&format!("{count} particles, PNG"), &arguments)?;
+        desk.frames(&format!("{count} particles, frame"), &["title", "--particles", count, "--frames", "9"])?;
     }
     Ok(())
 }
@@ -180,7 +180,7 @@ fn tune(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-/// Smooth colour with some grain, which compresses about as a photo does.
+/// Smooth colour with some particle, which compresses about as a photo does.
 fn photo(path: &Path, width: u32, height: u32) -> Result<()> {
     let pixel = |x: u32, y: u32| {
         image::Rgb([x * 240 / width, y * 240 / height, 120].map(|level| level as u8 + fastrand::u8(..12)))

@@ -1,4 +1,4 @@
-// The trailed grains as an image of their own. Usually the compose pass does this work on its way.
+// The trailed particles as an image of their own. Usually the compose pass does this work on its way.
 // variants: ACCUMULATOR IMAGE
 #include "lib/afterimage.glsl"
 
@@ -7,5 +7,5 @@ layout(push_constant) uniform Push { Afterimage afterimage; };
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    premultiplied = trailed_grains_at(whole(gl_FragCoord.xy), afterimage);
+    premultiplied = trailed_particles_at(whole(gl_FragCoord.xy), afterimage);
 }

@@ -1,10 +1,10 @@
 #include "lib/common.glsl"
 
-layout(binding = 0) uniform sampler2D lettering;
+layout(binding = 0) uniform sampler2D caption_image;
 layout(push_constant) uniform Push { CaptionSprite caption; };
 
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    premultiplied = texelFetch(lettering, whole(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
+    premultiplied = texelFetch(caption_image, whole(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
 }

@@ -1,4 +1,4 @@
-// The grains, their trails and their glow, over the background.
+// The particles, their trails and their glow, over the background.
 // variants: ACCUMULATOR IMAGE
 #include "lib/afterimage.glsl"
 
@@ -13,11 +13,11 @@ vec4 layer_at(vec2 pixel) {
         return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
     }
 #endif
-    // Only a glow or a pattern takes this pass beyond the grains' region.
+    // Only a glow or a pattern takes this pass beyond the particles' region.
     if (has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(whole(pixel), compose.afterimage.resolve.region)) {
         return vec4(0.0);
     }
-    return trailed_grains_at(whole(pixel), compose.afterimage);
+    return trailed_particles_at(whole(pixel), compose.afterimage);
 }
 
 // How far this pixel's background is towards `compose.swing`.
@@ -56,8 +56,8 @@ void main() {
     }
     vec4 background = compose.background;
     if (has(BREATHING | STATIC | CHECKERED)) {
-        background = mix(background, compose.swing, swing_at(pixel));
-        background.rgb += has(BREATHING) ? rounding * float(compose.swing != compose.background) : 0.0;
+        background = mix(background, compose.pattern_colour, swing_at(pixel));
+        background.rgb += has(BREATHING) ? rounding * float(compose.pattern_colour != compose.background) : 0.0;
     }
-    premultiplied = (has(LIFTED) ? lifted(ink, compose.lift) : ink) + background * (1.0 - ink.a);
+    premultiplied = (has(CONTRAST_TINTED) ? contrast_tinted(ink, compose.contrast_tint) : ink) + background * (1.0 - ink.a);
 }

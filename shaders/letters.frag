@@ -1,8 +1,8 @@
-// Solid letters. Each texel goes at the moment that the grain standing on it sets off, so there is no seam.
+// Solid letters. Each texel goes at the moment that the particle standing on it sets off, so there is no seam.
 #include "lib/stirring.glsl"
 
 layout(binding = 0) uniform usampler2D mask;
-layout(binding = 1) uniform sampler2D looseness;
+layout(binding = 1) uniform sampler2D dissolve_mask;
 layout(push_constant) uniform Push { Letters letters; };
 
 layout(location = 0) out vec4 premultiplied;
@@ -19,8 +19,8 @@ void main() {
     vec3 colour = mix(ink.rgb, letters.scorch.rgb, heat * heat);
     float alpha = ink.a * smoothstep(-letters.fade, 0.0, to_front) * mix(letters.opacity, 1.0, heat * heat);
     if (has(STIRRED)) {
-        vec2 uv = gl_FragCoord.xy * letters.pixel_to_frame * letters.frame_to_looseness;
-        alpha *= 1.0 - letters.hold * loosened(looseness, uv, random4(uint(texel.x >> 1) + (uint(texel.y >> 1) << 16)).x);
+        vec2 uv = gl_FragCoord.xy * letters.pixel_to_frame * letters.frame_to_dissolve_mask;
+        alpha *= 1.0 - letters.hold * loosened(dissolve_mask, uv, random4(uint(texel.x >> 1) + (uint(texel.y >> 1) << 16)).x);
     }
-    premultiplied = lifted(vec4(colour, 1.0) * alpha, letters.lift);
+    premultiplied = contrast_tinted(vec4(colour, 1.0) * alpha, letters.contrast_tint);
 }

@@ -13,10 +13,10 @@ layout(location = 0) out vec4 premultiplied;
 
 const vec3 PAPER_RIM = vec3(252.0, 222.0, 184.0) / 255.0;
 const float CORE = 0.8;
-const float GRAINS_ACROSS_RADIUS = 26.0;
+const float SPECKS_ACROSS_RADIUS = 26.0;
 
 // Noise in [0, 1] that is smooth in space and changes slowly, so the rim smoulders and does not hiss.
-float grain(vec2 point) {
+float speckle(vec2 point) {
     uvec2 cell = uvec2(whole(point));
     vec2 between = smoothstep(0.0, 1.0, fract(point));
     uvec4 corners = cell.x + uvec4(0, 1, 0, 1) + ((cell.y + uvec4(0, 0, 1, 1)) << 10) + node.seed;
@@ -25,13 +25,13 @@ float grain(vec2 point) {
     return mix(mix(values.x, values.y, between.x), mix(values.z, values.w, between.x), between.y);
 }
 
-// Outside the solid core: the radial edge, the grain, and the erosion that is stronger from some sides.
+// Outside the solid core: the radial edge, the speckle, and the erosion that is stronger from some sides.
 float dissolving_shape(vec2 centred, float radial) {
     float angle = atan(centred.y, centred.x + 1e-9) + TAU / 8.0;
     float side = 0.5 + 0.25 * (cos(2.0 * angle) + cos(angle));
     float falloff = 1.0 - smoothstep(CORE, 1.0, radial);
     float erosion = (1.0 - falloff) * (0.75 + 0.25 * side);
-    float speck = smoothstep(0.2, 0.8, grain(centred * GRAINS_ACROSS_RADIUS));
+    float speck = smoothstep(0.2, 0.8, speckle(centred * SPECKS_ACROSS_RADIUS));
     return mix(1.0, speck, erosion) * falloff;
 }
 

@@ -1,6 +1,6 @@
-// The mean of a block of this frame's grains: the first level of the glow.
+// The mean of a block of this frame's particles: the first level of the glow.
 // variants: ACCUMULATOR IMAGE
-#include "lib/grains.glsl"
+#include "lib/particles.glsl"
 
 layout(push_constant) uniform Push { Shrink shrink; };
 
@@ -13,7 +13,7 @@ void main() {
     for (int y = 0; y < shrink.block; y++) {
         for (int x = 0; x < shrink.block; x++) {
             ivec2 pixel = clamp(corner + ivec2(x, y), region.corner, region.corner + region.size - 1);
-            sum += grains_at(pixel, shrink.resolve);
+            sum += particles_at(pixel, shrink.resolve);
         }
     }
     premultiplied = sum / float(shrink.block * shrink.block);

@@ -11,7 +11,7 @@ layout(location = 2) flat out float diameter;
 void main() {
     Sprite sprite = unpack_sprite(instances[gl_VertexIndex / 3]);
     float side = float(gl_VertexIndex % 3 - 1);
-    // The corners of a small grain's tent lie outside its circle.
+    // The corners of a small particle's tent lie outside its circle.
     float radius = sprite.diameter > 0.0 ? max(0.5 * sprite.diameter, 1.42) : 0.0;
     vec2 corner = vec2(side == 0.0 ? 2.0 : -1.0, side * sqrt(3.0)) * radius;
     float half_length = length(sprite.streak);

@@ -5,7 +5,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 layout(binding = 0) writeonly buffer Cells { Cell cells[]; };
 layout(binding = 1) uniform NoiseTable { Noise table; };
-layout(binding = 2) uniform List { Arrivals arrivals; };
+layout(binding = 2) uniform List { ChunkFills fills; };
 layout(push_constant) uniform Push { Region land; }; // in cells; outside it there are only holes
 
 const uint CELLS_PER_THREAD = CHUNK_CELLS / GROUP_SIZE;
@@ -33,15 +33,15 @@ Cell evaluate(ivec2 chunk, uint index) {
 }
 
 void main() {
-    Arrival arrival = arrivals.entries[gl_WorkGroupID.x];
+    ChunkFill fill = fills.entries[gl_WorkGroupID.x];
     Cell own[CELLS_PER_THREAD];
     uvec2 indices = gl_LocalInvocationID.x + uvec2(0u, GROUP_SIZE);
     for (uint i = 0u; i < CELLS_PER_THREAD; i++) {
-        own[i] = evaluate(arrival.chunk, indices[i]);
+        own[i] = evaluate(fill.chunk, indices[i]);
         densities[indices[i]] = unpackSnorm2x16(own[i].density_and_seed).x;
     }
     barrier();
-    // Sorted, threads side by side draw grains of like size, and those that meet only holes all stop at once.
+    // Sorted, threads side by side draw particles of like size, and those that meet only holes all stop at once.
     uvec2 ranks = uvec2(0u);
     for (uint other = 0u; other < CHUNK_CELLS; other++) {
         for (uint i = 0u; i < CELLS_PER_THREAD; i++) {
@@ -50,6 +50,6 @@ void main() {
         }
     }
     for (uint i = 0u; i < CELLS_PER_THREAD; i++) {
-        cells[arrival.slot * CHUNK_CELLS + ranks[i]] = own[i];
+        cells[fill.slot * CHUNK_CELLS + ranks[i]] = own[i];
     }
 }

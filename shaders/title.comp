@@ -1,4 +1,4 @@
-// Where a title's grain is at this moment: a function of the time, with no state unless it is being stirred.
+// Where a title's particle is at this moment: a function of the time, with no state unless it is being stirred.
 // variants: PACK SPLAT SPLAT_64
 #include "lib/simulation.glsl"
 #include "lib/stirring.glsl"
@@ -8,7 +8,7 @@ layout(binding = 3) buffer Extras { uvec2 extras[]; }; // any landings, then any
 layout(binding = 4) uniform Uniforms { Motion motion; };
 layout(binding = 5) uniform sampler2D flow;
 layout(binding = 6) uniform Ticks { Stir stir; };
-layout(binding = 7) uniform sampler2D looseness;
+layout(binding = 7) uniform sampler2D dissolve_mask;
 
 const uint SWIRL_STEPS = 8u;
 
@@ -16,7 +16,7 @@ float across(vec2 range, float share) {
     return mix(range.x, range.y, share);
 }
 
-// How far the flow has carried a grain that is `progress` of the way along its travel, and how fast it is carrying
+// How far the flow has carried a particle that is `progress` of the way along its travel, and how fast it is carrying
 // it now, for each unit of progress. The path is integrated from birth, so it curls round the eddies that it meets.
 vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, out vec2 slope) {
     float stride = progress / float(SWIRL_STEPS);
@@ -33,14 +33,14 @@ vec2 swirl(vec2 origin, vec2 travel, float birth, float life, float progress, ou
     return carried;
 }
 
-// Integrates a grain whose place is `home` over this frame's ticks. Returns its offset, and its velocity.
+// Integrates a particle whose place is `home` over this frame's ticks. Returns its offset, and its velocity.
 vec4 stirred(uint index, vec2 home, vec4 random) {
-    uint first = (has(LANDING) ? particles.length() : 0u) + 2u * index;
+    uint first = (has(MORPHING) ? particles.length() : 0u) + 2u * index;
     vec4 state = uintBitsToFloat(uvec4(extras[first], extras[first + 1u]));
     vec2 eddy = textureLod(flow, 2.0 * home / motion.flow_size, 0.0).xy;
     vec2 push = vec2(0.0);
     uint next = 0u;
-    Hand hand;
+    PointerSample hand;
     // Lavapipe needs this shape. Under a uniform bound, Mesa 22 leaks a copy of the shader each frame; with the test at
     // the top, Mesa 26 runs a last round with no thread, and crashes.
     do {
@@ -56,17 +56,17 @@ vec4 stirred(uint index, vec2 home, vec4 random) {
     return vec4(state.xy + state.zw * stir.since_tick, state.zw) * stir.hold;
 }
 
-Sprite grain(uint index) {
+Sprite simulate_particle(uint index) {
     Particle particle = particles[index];
-    Landing landing = has(LANDING) ? Landing(extras[index].x, extras[index].y) : Landing(0u, 0u);
+    MorphTarget morph_target = has(MORPHING) ? MorphTarget(extras[index].x, extras[index].y) : MorphTarget(0u, 0u);
     vec2 birth_and_rank = unpackUnorm2x16(particle.birth_and_rank);
     float birth = across(motion.births, birth_and_rank.x);
     float rank = birth_and_rank.y;
-    vec2 life_and_rank = has(LANDING) ? unpackUnorm2x16(landing.life_and_rank) : vec2(rank);
+    vec2 life_and_rank = has(MORPHING) ? unpackUnorm2x16(morph_target.life_and_rank) : vec2(rank);
     float life = across(motion.lives, life_and_rank.x);
     float t = (motion.time - birth) / life;
     t = has(REBORN) ? fract(t) : t;
-    if ((t < 0.0 && !has(RESTING | STIRRED)) || (t >= 1.0 && !(has(RESTING | STIRRED) && has(LANDING)))) {
+    if ((t < 0.0 && !has(RESTING | STIRRED)) || (t >= 1.0 && !(has(RESTING | STIRRED) && has(MORPHING)))) {
         return HIDDEN;
     }
     float moving = float(t > 0.0 && t < 1.0);
@@ -94,24 +94,24 @@ Sprite grain(uint index) {
     float shown = 1.0;
     if (has(STIRRED)) {
         vec4 state = stirred(index, position, random4(particle.origin + particle.travel));
-        // A grain that stands for a part of a solid letter shows once that has given way, or it has left it.
-        float freed = max(loosened(looseness, position / stir.extent, 0.0) * stir.hold, smoothstep(2.0, 6.0, length(state.xy)));
+        // A particle that stands for a part of a solid letter shows once that has given way, or it has left it.
+        float freed = max(loosened(dissolve_mask, position / stir.extent, 0.0) * stir.hold, smoothstep(2.0, 6.0, length(state.xy)));
         shown = has(RESTING) ? 1.0 : max(moving, freed);
         position += state.xy;
         velocity += state.zw;
     }
 
     vec4 colour = unpackUnorm4x8(particle.colour);
-    if (has(LANDING)) {
+    if (has(MORPHING)) {
         float arrived = clamp(curves.x, 0.0, 1.0);
-        colour = mix(colour, unpackUnorm4x8(landing.colour), arrived);
+        colour = mix(colour, unpackUnorm4x8(morph_target.colour), arrived);
         rank = mix(rank, life_and_rank.y, arrived);
     }
     if (has(TINTED_BY_AGE)) {
         vec4 tint = mix(motion.tints[point], motion.tints[point + 1u], between);
         colour.rgb = colour.rgb * (1.0 - tint.a) + tint.rgb;
     }
-    // The few largest grains are motes: they stay bright, and drift towards the lens.
+    // The few largest particles are motes: they stay bright, and drift towards the lens.
     float nearness = clamp(16.0 * rank - 15.0, 0.0, 1.0);
     if (has(TWINKLING)) {
         vec4 random = random4(particle.origin ^ particle.travel);
@@ -137,17 +137,17 @@ Sprite grain(uint index) {
                   colour.a * curves.z * motion.opacity * shown, colour.rgb);
 }
 
-// Thinning takes each run's grains in an order of its own, so that a lower quality draws a subset of a higher one.
+// Thinning takes each run's particles in an order of its own, so that a lower quality draws a subset of a higher one.
 Sprite simulate(uint index) {
     if (!has(THINNED)) {
-        return grain(index);
+        return simulate_particle(index);
     }
     uint drawn = uint(ceil(motion.kept)), run = index / drawn, place = index - run * drawn;
     index = run * THINNING_RUN + (7u * place + hash(run)) % THINNING_RUN;
     if (index >= particles.length()) {
         return HIDDEN;
     }
-    Sprite sprite = grain(index);
+    Sprite sprite = simulate_particle(index);
     sprite.diameter *= sqrt(float(THINNING_RUN) / motion.kept * min(motion.kept - float(place), 1.0));
     return sprite;
 }

@@ -18,50 +18,24 @@
 // Input, recovery and overlays stay in the engine where no window calls on them.
 #![cfg_attr(not(windowed), allow(dead_code, unused_imports))]
 
-// A module imports only from the paragraphs above its own, which `tests/it/layers.rs` checks.
-mod files;
-mod layout;
-mod quality;
-#[cfg(test)]
-mod testing;
+// Each layer imports only from those above it, and no files import each other. `tests/it/layers.rs` checks both.
+mod core;
 
-mod math;
-
-mod baked;
-mod cloud;
-mod encode;
 mod gpu;
-mod input;
-mod look;
 
-mod picture;
-
-mod text;
-
-mod album;
-
-mod show;
-
-mod gallery;
-mod title;
+mod media;
 
 mod render;
 
+mod scene;
+
+mod show;
+
 mod engine;
 
-mod export;
-mod measure;
-#[cfg(windowed)]
-mod panel;
-
-#[cfg(windowed)]
-mod window;
+mod app;
 
 mod api;
-#[cfg(windowed)]
-mod kiosk;
-
-mod cli;
 
 /// Compiles the manual's Rust.
 #[cfg(doctest)]
@@ -72,5 +46,5 @@ struct Manual;
 pub use api::Player;
 pub use api::{Error, Frame, Renderer, Scene};
 #[doc(hidden)]
-pub use cli::run;
-pub use title::Point;
+pub use app::cli::run;
+pub use scene::title::Point;

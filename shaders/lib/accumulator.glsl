@@ -1,9 +1,9 @@
 // The compute path's accumulator: cells of four 16-bit lanes, so that one atomic adds four values.
-// Where grains differ in colour a cell is one pixel's weighted (r, g, b) and its weight; else the weights of 2x2
+// Where particles differ in colour a cell is one pixel's weighted (r, g, b) and its weight; else the weights of 2x2
 // pixels. The weight is optical depth, -log(1 - alpha), whose sum is exactly "over"; or alpha, for added light.
 //
 // A lane that wraps is counted in a second buffer, and the lowest bit of each word says to look there. Every step is an
-// integer sum, so the result is exact and does not depend on the order of the grains.
+// integer sum, so the result is exact and does not depend on the order of the particles.
 #include "lib/tiles.glsl"
 
 const float LANE_UNITS = 2048.0; // to a weight of one; values are even, which keeps the lowest bit free

@@ -1,5 +1,5 @@
-// This frame's grains over the fading trails of earlier frames, which are updated in place.
-#include "lib/grains.glsl"
+// This frame's particles over the fading trails of earlier frames, which are updated in place.
+#include "lib/particles.glsl"
 
 // One word a pixel is enough for added light or for one colour. Mixed paint needs the second buffer too.
 layout(binding = 2) buffer Trails { uint trails[]; };
@@ -23,21 +23,21 @@ uvec2 pack_trail(vec4 colour) {
 }
 
 // Takes a pixel inside the region.
-vec4 trailed_grains_at(ivec2 pixel, Afterimage afterimage) {
-    vec4 grains = grains_at(pixel, afterimage.resolve);
+vec4 trailed_particles_at(ivec2 pixel, Afterimage afterimage) {
+    vec4 particles = particles_at(pixel, afterimage.resolve);
     if (!has(TRAILING)) {
-        return grains;
+        return particles;
     }
     bool is_wide = has(COLOURED) && !has(ADDITIVE);
     uint index = tiled_index(pixel, afterimage.width, TILE_BITS);
     uvec2 before = uvec2(trails[index], is_wide ? more_trails[index] : 0u);
-    grains = max(grains, unpack_trail(before, afterimage.resolve.tint) * afterimage.kept - afterimage.subtracted);
-    uvec2 after = pack_trail(grains);
+    particles = max(particles, unpack_trail(before, afterimage.resolve.tint) * afterimage.kept - afterimage.subtracted);
+    uvec2 after = pack_trail(particles);
     if (after != before) {
         trails[index] = after.x;
         if (is_wide) {
             more_trails[index] = after.y;
         }
     }
-    return grains;
+    return particles;
 }

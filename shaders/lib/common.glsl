@@ -39,6 +39,6 @@ float dither(vec2 pixel) {
 }
 
 // The contrast guard's adaptation of a premultiplied colour.
-vec4 lifted(vec4 colour, vec4 lift) {
-    return vec4(mix(colour.rgb, lift.rgb * colour.a, lift.a), colour.a);
+vec4 contrast_tinted(vec4 colour, vec4 contrast_tint) {
+    return vec4(mix(colour.rgb, contrast_tint.rgb * colour.a, contrast_tint.a), colour.a);
 }

@@ -3,15 +3,15 @@
 const uint GROUP_SIZE = 128u; // the most that every phone runs in one workgroup
 
 // Bits of the one specialisation constant.
-const uint COLOURED = 1u; // grains differ in colour
-const uint ADDITIVE = 2u; // grains add their light instead of covering each other
-const uint STREAKED = 4u; // grains are smeared along their motion
+const uint COLOURED = 1u; // particles differ in colour
+const uint ADDITIVE = 2u; // particles add their light instead of covering each other
+const uint STREAKED = 4u; // particles are smeared along their motion
 const uint WIDE_ATOMICS = 8u; // an accumulator cell was added to as one 64-bit word
-const uint RESTING = 16u; // grains are drawn while they wait
-const uint REBORN = 32u; // grains start over when they die
+const uint RESTING = 16u; // particles are drawn while they wait
+const uint REBORN = 32u; // particles start over when they die
 const uint SWIRLING = 64u;
 const uint TWINKLING = 128u;
-const uint LANDING = 256u; // grains turn into those of the next text
+const uint MORPHING = 256u; // particles turn into those of the next text
 const uint TINTED_BY_AGE = 512u;
 const uint TRAILING = 1024u;
 const uint GLOWING = 2048u;
@@ -19,12 +19,12 @@ const uint RESAMPLED = 4096u; // the particle layer is smaller than the frame
 const uint BREATHING = 8192u;
 const uint STATIC = 16384u; // the background crackles
 const uint CHECKERED = 32768u;
-const uint LIFTED = 65536u; // the contrast guard may adapt the ink
+const uint CONTRAST_TINTED = 65536u; // the contrast guard may adapt the ink
 const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
-const uint THINNED = 1048576u; // only some of a title's grains are drawn
-const uint STIRRED = 4194304u; // hands are moving a title's grains
-const uint OVERDRAW = 2097152u; // grains count the pixels that they shade, in place of drawing them
+const uint THINNED = 1048576u; // only some of a title's particles are drawn
+const uint STIRRED = 4194304u; // hands are moving a title's particles
+const uint OVERDRAW = 2097152u; // particles count the pixels that they shade, in place of drawing them
 
 // The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
 const uint OVERDRAW_STEPS = 7u;
@@ -34,7 +34,7 @@ const uint OVERDRAW_BLUES = 0xb237996u;
 
 const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
 
-// The part of the particle layer that grains may touch, in pixels. The accumulator covers just this, in whole tiles.
+// The part of the particle layer that particles may touch, in pixels. The accumulator covers just this, in whole tiles.
 struct Region {
     ivec2 corner;
     ivec2 size;
@@ -53,14 +53,14 @@ struct Batch {
 const float SUBPIXELS = 64.0;
 const float LEAST_COORDINATE = -4096.0;
 
-// A grain on the raster path.
+// A particle on the raster path.
 struct Instance {
     uvec2 centre_and_colour; // 20 bits each of x and y in fixed point, since Float16 steps by a pixel past 1,024
     uint diameter_and_alpha; // 2 x Float16
     uint streak; // 2 x Float16
 };
 
-// A title's grain. It never changes: where it is follows from the time.
+// A title's particle. It never changes: where it is follows from the time.
 struct Particle {
     uint origin; // 2 x unorm16 across Motion.origins
     uint travel; // 2 x snorm16 of Motion.longest_travel
@@ -68,18 +68,18 @@ struct Particle {
     uint colour; // RGBA8
 };
 
-// What a grain has become when it lands in the next text.
-struct Landing {
+// What a particle has become when it lands in the next text.
+struct MorphTarget {
     uint life_and_rank; // 2 x unorm16, across Motion.lives and Motion.sizes
     uint colour;
 };
 
 const uint CURVE_STEPS = 128u;
 const uint CURVE_POINTS = 129u;
-const uint THINNING_RUN = 16u; // grains are thinned within runs of this many
+const uint THINNING_RUN = 16u; // particles are thinned within runs of this many
 const float LONGEST_STREAK = 48.0; // design pixels
 
-// How a title's grains move. Lengths are design pixels, times are seconds, and each pair is (least, greatest).
+// How a title's particles move. Lengths are design pixels, times are seconds, and each pair is (least, greatest).
 struct Motion {
     vec4 origins;
     vec2 births;
@@ -94,12 +94,12 @@ struct Motion {
     float flow_drift; // tiles a second
     float twinkle;
     float opacity;
-    float defocus; // how wide the largest grains blur by the end of their travel
-    float shade; // how much dimmer than the rest a grain may be
-    float kept; // how many grains of each run are drawn, where they are thinned; the last may be fading
+    float defocus; // how wide the largest particles blur by the end of their travel
+    float shade; // how much dimmer than the rest a particle may be
+    float kept; // how many particles of each run are drawn, where they are thinned; the last may be fading
     float unused;
     vec4 curves[CURVE_POINTS]; // over a life: the share of its travel, size, alpha and swirl
-    vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the grain's own
+    vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the particle's own
 };
 
 const float STIR_TICK = 0.008333333; // seconds
@@ -107,7 +107,7 @@ const uint MOST_STIR_ENTRIES = 128u;
 const float FURTHEST_STIR = 240.0; // design pixels
 
 // A pointer or a finger during one tick, in design pixels. With no vigour it does nothing.
-struct Hand {
+struct PointerSample {
     vec2 at;
     vec2 velocity;
     float vigour; // its speed, or the like of it for a tap
@@ -121,13 +121,13 @@ struct Stir {
     vec2 extent; // of the looseness, in design pixels
     float radius;
     float since_tick; // seconds
-    float hold; // falls to 0 as an act ends, since the next has other grains
+    float hold; // falls to 0 as an act ends, since the next has other particles
     float unused;
     vec2 also_unused;
-    Hand hands[MOST_STIR_ENTRIES];
+    PointerSample hands[MOST_STIR_ENTRIES];
 };
 
-// Reads this frame's grains back out of the accumulator.
+// Reads this frame's particles back out of the accumulator.
 struct Resolve {
     Region region;
     vec4 tint;
@@ -155,8 +155,8 @@ struct Blur {
 struct Compose {
     Afterimage afterimage;
     vec4 background;
-    vec4 swing; // the background where its motion is strongest
-    vec4 lift; // the contrast guard: a colour, and how far the ink is moved towards it
+    vec4 pattern_colour; // the background where its motion is strongest
+    vec4 contrast_tint; // the contrast guard: a colour, and how far the ink is moved towards it
     vec2 pixel_to_uv;
     vec2 pixel_to_layer;
     float aspect;
@@ -168,10 +168,10 @@ struct Compose {
 // Solid letters, whose texels hold RGBA8 and then 2 x unorm16 of the title's length: when it forms and crumbles.
 struct Letters {
     vec4 scorch; // a colour, and how many seconds ahead of the front the letters take it on
-    vec4 lift;
+    vec4 contrast_tint;
     vec2 corner;
     vec2 pixel_to_frame;
-    vec2 frame_to_looseness;
+    vec2 frame_to_dissolve_mask;
     float time;
     float title_length;
     float fade;
@@ -207,7 +207,7 @@ struct Noise {
     NoiseLayer layers[LAYER_COUNT];
 };
 
-// A cell's first grain, from its chunk's corner. A chunk holds its cells densest first, so its holes come last.
+// A cell's first particle, from its chunk's corner. A chunk holds its cells densest first, so its holes come last.
 struct Cell {
     vec2 ground;
     float height;
@@ -218,28 +218,28 @@ struct Cell {
 const uint LIST_LENGTH = 1024u;
 
 // A chunk that moves into a slot.
-struct Arrival {
+struct ChunkFill {
     ivec2 chunk;
     uint slot;
     uint unused;
 };
 
-struct Arrivals {
-    Arrival entries[LIST_LENGTH];
+struct ChunkFills {
+    ChunkFill entries[LIST_LENGTH];
 };
 
-// One grain for each cell of a chunk.
-struct Sowing {
+// One particle for each cell of a chunk.
+struct ChunkInstance {
     vec2 corner; // the chunk's, from the eye
     uint slot;
-    uint grain; // 0 is the cell's own; later ones are scattered around it, and show only from nearer
+    uint detail; // 0 is the cell's own; later ones are scattered around it, and show only from nearer
 };
 
-struct Sowings {
-    Sowing entries[LIST_LENGTH];
+struct ChunkInstances {
+    ChunkInstance entries[LIST_LENGTH];
 };
 
-struct Ground {
+struct TerrainUniforms {
     mat4 eye_relative_to_clip;
     vec2 half_frame; // design pixels
     float focal; // design pixels that one unit covers at a depth of one
@@ -247,10 +247,10 @@ struct Ground {
     float twinkle_phase;
     float integrity;
     float reach;
-    float grain_scale;
+    float particle_scale;
     float exposure;
-    float detail_reach; // where a cell's second grain appears
-    float detail_size; // that grain's size, over the first's
+    float detail_reach; // where a cell's second particle appears
+    float detail_size; // that particle's size, over the first's
 };
 
 // A node, or a photo that grows out of one. Lengths are pixels.
@@ -273,13 +273,13 @@ struct CaptionSprite {
 };
 
 // A corner of one of the panel's triangles.
-struct SheetVertex {
+struct UiVertex {
     vec2 pixel;
     uint uv; // 2 x unorm16
     uint colour; // premultiplied RGBA8
 };
 
-struct SheetBatch {
+struct UiBatch {
     vec2 pixel_to_clip;
     uint first;
 };

@@ -33,7 +33,7 @@ void main() {
     // The instance buffer's grid, on both paths, so that they agree.
     sprite.centre = round(sprite.centre * SUBPIXELS) / SUBPIXELS;
 #ifdef PACK
-    // A culled grain keeps its place, so the order of drawing never changes.
+    // A culled particle keeps its place, so the order of drawing never changes.
     instances[batch.first_instance + thread] = pack_sprite(is_visible(sprite) ? sprite : HIDDEN);
 #else
     if (is_visible(sprite)) {

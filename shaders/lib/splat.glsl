@@ -32,7 +32,7 @@ void add_to_cell(uint cell, uvec2 amount) {
 }
 
 // -log(1 - alpha), from the float's exponent and a cubic in its mantissa. The coverage that it resolves to is
-// within 0.0001, and it is exact as alpha nears zero, where many grains add up.
+// within 0.0001, and it is exact as alpha nears zero, where many particles add up.
 vec4 optical_depth(vec4 alpha) {
     ivec4 below_one = floatBitsToInt(1.0) - floatBitsToInt(1.0 - alpha);
     vec4 fraction = vec4(below_one & 0x7fffff) * (1.0 / 8388608.0);
@@ -40,7 +40,7 @@ vec4 optical_depth(vec4 alpha) {
     return vec4(below_one) * (0.69314718 / 8388608.0) - bend;
 }
 
-// `rounding`, within a half either way, differs between grains, so that millions of faint ones still add up to the right amount.
+// `rounding`, within a half either way, differs between particles, so that millions of faint ones still add up to the right amount.
 void splat(Sprite sprite, Region region, float rounding) {
     vec2 centre = sprite.centre - vec2(region.corner) - 0.5;
     vec2 reach = sprite_reach(sprite.diameter) + abs(sprite.streak);

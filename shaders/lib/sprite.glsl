@@ -1,4 +1,4 @@
-// A grain as it is drawn. Both drawing paths take its shape from here.
+// A particle as it is drawn. Both drawing paths take its shape from here.
 #include "lib/common.glsl"
 
 // In layer pixels.
@@ -15,13 +15,13 @@ const Sprite HIDDEN = Sprite(vec2(0.0), vec2(0.0), 0.0, 0.0, vec3(0.0));
 const float MOST_OPAQUE = 0.998; // keeps optical depth finite
 const float DISC_AREA = 0.50894; // the integral of a disc's coverage, over its diameter squared
 
-// A disc that is too small for the pixel grid would flicker as it moves. Such grains are drawn as a bilinear tent
+// A disc that is too small for the pixel grid would flicker as it moves. Such particles are drawn as a bilinear tent
 // of the same energy, which sums to the same wherever it lies.
 float disc_share(float diameter) {
     return smoothstep(1.4, 2.4, diameter);
 }
 
-// How far from its centre line a grain has any coverage, along each axis.
+// How far from its centre line a particle has any coverage, along each axis.
 float sprite_reach(float diameter) {
     return max(0.5 * diameter, 1.0);
 }

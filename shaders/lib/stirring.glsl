@@ -1,18 +1,18 @@
-// Grains that hands have moved from their places, and that spring back.
+// Particles that hands have moved from their places, and that spring back.
 #include "lib/common.glsl"
 
 const float STIFFNESS = 14.0; // a second squared
 const float DAMPING = 5.6; // a second
-const float DRAG = 34.0; // how quickly a grain under a hand takes on its velocity, a second
+const float DRAG = 34.0; // how quickly a particle under a hand takes on its velocity, a second
 const float FASTEST_PUSH = 1100.0; // design pixels a second
 
-// How far the solid letters have turned into grains at a point. `speck` in [0, 1] makes the edge crumbly.
-float loosened(sampler2D looseness, vec2 uv, float speck) {
-    return smoothstep(0.0, 0.15, textureLod(looseness, uv, 0.0).x - 0.15 * speck);
+// How far the solid letters have turned into particles at a point. `speck` in [0, 1] makes the edge crumbly.
+float loosened(sampler2D dissolve_mask, vec2 uv, float speck) {
+    return smoothstep(0.0, 0.15, textureLod(dissolve_mask, uv, 0.0).x - 0.15 * speck);
 }
 
-// What a hand does to a grain at `position`: it sweeps it along, pushes it aside and stirs up the eddy that it lies in.
-vec2 push_of(Hand hand, float radius, vec2 position, vec2 velocity, vec2 eddy, vec4 random) {
+// What a hand does to a particle at `position`: it sweeps it along, pushes it aside and stirs up the eddy that it lies in.
+vec2 push_of(PointerSample hand, float radius, vec2 position, vec2 velocity, vec2 eddy, vec4 random) {
     vec2 away = (position - hand.at) / radius;
     float nearness = max(1.0 - dot(away, away), 0.0);
     vec2 aside = 1.2 * away + 1.5 * eddy + 0.45 * (random.zw - 0.5);
@@ -21,7 +21,7 @@ vec2 push_of(Hand hand, float radius, vec2 position, vec2 velocity, vec2 eddy, v
     return (wind - velocity) * (DRAG * nearness * nearness * min(hand.vigour * 0.01, 1.0));
 }
 
-// One tick of a grain's offset, in xy, and its velocity.
+// One tick of a particle's offset, in xy, and its velocity.
 vec4 sprung(vec4 state, vec2 push) {
     vec2 velocity = state.zw + (push - STIFFNESS * state.xy - DAMPING * state.zw) * STIR_TICK;
     vec2 offset = state.xy + velocity * STIR_TICK;

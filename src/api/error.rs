@@ -7,7 +7,7 @@ pub struct Error(anyhow::Error);
 
 /// Runs work that may fail, for a caller of the library. Under `validate`, any message so far is a failure too.
 pub(super) fn attempt<T>(work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Error> {
-    work().and_then(|value| crate::gpu::validation_verdict().map(|()| value)).map_err(Error)
+    work().and_then(|value| crate::gpu::check_validation().map(|()| value)).map_err(Error)
 }
 
 impl fmt::Display for Error {

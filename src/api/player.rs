@@ -9,15 +9,15 @@ use winit::window::Window;
 
 use super::Scene;
 use super::error::{Error, attempt};
-use crate::math::checked_seconds;
-use crate::window::{Mode, Pace, Performance};
+use crate::app::window::{Mode, Pace, Presenter};
+use crate::core::math::checked_seconds;
 
 /// Plays a scene in real time, in a window of your own winit 0.30 event loop. `examples/window.rs` is a whole program.
 ///
 /// It fills the window and follows its size, and opens a lost device again. The window, its keys and its closing stay
 /// yours, so `fullscreen`, `monitor` and `panel` have no effect.
 pub struct Player {
-    performance: Performance,
+    presenter: Presenter,
     pace: Pace,
     is_over: bool,
     /// Last, since the surface must go before the connection to the display, which the event loop may have let go of.
@@ -27,15 +27,15 @@ pub struct Player {
 impl Player {
     /// Loads the scene, and opens a device that can draw to the window.
     pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>, scene: &Scene) -> Result<Self, Error> {
-        let performance = attempt(|| Performance::open(window, scene.load()?, Mode::Live, 0.0))?;
+        let presenter = attempt(|| Presenter::open(window, scene.load()?, Mode::Live, 0.0))?;
         let (pace, _display) = (Pace::new(Instant::now()), event_loop.owned_display_handle());
-        Ok(Self { performance, pace, is_over: false, _display })
+        Ok(Self { presenter, pace, is_over: false, _display })
     }
 
     /// Hands the scene one of the window's events, so that a visitor can stir a title or travel through a gallery.
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), Error> {
         self.catch_up();
-        attempt(|| self.performance.handle(event))
+        attempt(|| self.presenter.handle(event))
     }
 
     /// Shows the present moment, at the display's pace. Call it on `RedrawRequested`, and then ask for the next redraw.
@@ -43,18 +43,18 @@ impl Player {
     /// A long gap between calls counts as a tenth of a second, so a scene that is not drawn all but stands still.
     pub fn draw(&mut self) -> Result<(), Error> {
         self.catch_up();
-        attempt(|| self.performance.draw().map(drop))
+        attempt(|| self.presenter.draw().map(drop))
     }
 
     /// Plays another scene from its start, on the same device. If it cannot be loaded, the old one plays on.
     pub fn play(&mut self, scene: &Scene) -> Result<(), Error> {
-        attempt(|| self.performance.start(scene.load()?))?;
+        attempt(|| self.presenter.start(scene.load()?))?;
         self.seek(0.0)
     }
 
     /// Jumps to a time.
     pub fn seek(&mut self, seconds: f64) -> Result<(), Error> {
-        self.performance.seek(attempt(|| checked_seconds(seconds))?);
+        self.presenter.seek(attempt(|| checked_seconds(seconds))?);
         (self.pace, self.is_over) = (Pace::new(Instant::now()), false);
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Player {
     }
 
     fn catch_up(&mut self) {
-        let seconds = self.pace.step(Instant::now(), self.performance.engine.programme().show.fps());
-        self.is_over = !self.performance.run(seconds);
+        let seconds = self.pace.step(Instant::now(), self.presenter.engine.programme().show.fps());
+        self.is_over = !self.presenter.run(seconds);
     }
 }

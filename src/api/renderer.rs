@@ -7,11 +7,11 @@ use glam::UVec2;
 
 use super::Scene;
 use super::error::{Error, attempt};
-use crate::encode::{Destination, Job};
-use crate::engine::{Canvas, Engine, Purpose, Target};
-use crate::export::save_still;
-use crate::files::Inputs;
-use crate::math::checked_seconds;
+use crate::app::export::save_still;
+use crate::core::files::Inputs;
+use crate::core::math::checked_seconds;
+use crate::engine::{Canvas, Engine, RenderMode, Target};
+use crate::media::encode::{Destination, Job};
 
 /// Draws a scene off screen, with the same pixels as an export. It stays on the thread that made it.
 pub struct Renderer {
@@ -25,7 +25,7 @@ impl Renderer {
     /// Loads the scene, and opens a GPU, or a software driver where there is none.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         attempt(|| {
-            let engine = Engine::headless(scene.load()?, Purpose::Export)?;
+            let engine = Engine::headless(scene.load()?, RenderMode::Export)?;
             let inputs = Arc::new(Inputs::from_iter(engine.programme().inputs()));
             Ok(Self { inputs, canvas: Canvas::new(engine.gpu(), engine.frame_size())?, engine, last_drawn: None })
         })
@@ -43,7 +43,7 @@ impl Renderer {
             checked_seconds(seconds)?;
             let show = &self.engine.programme().show;
             let (step, is_transparent) = (show.fps().time_of(1), show.is_transparent());
-            self.engine.lead_up_to(seconds, step, self.last_drawn.take())?;
+            self.engine.preroll(seconds, step, self.last_drawn.take())?;
             self.engine.draw(seconds, Target::Canvas(&self.canvas))?;
             self.last_drawn = Some(seconds);
             Ok(Frame {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Error, attempt};
-use crate::encode::{Alpha, Destination};
+use crate::app::export::Export;
 use crate::engine::{Journal, Programme};
-use crate::export::Export;
+use crate::media::encode::{Alpha, Destination};
+use crate::scene::title::Point;
 use crate::show::{Assignment, Settings, Show, TitleSettings};
-use crate::title::Point;
 
 /// What to draw, and its settings. It holds no device, is cheap to clone, and may be sent to other threads.
 ///

@@ -6,18 +6,18 @@ use anyhow::Result;
 use glam::UVec2;
 use parking_lot::Mutex;
 
-use super::Purpose;
+use super::RenderMode;
 use super::gallery::{GalleryScene, Live};
-use crate::album::{Library, Loader, Recovery};
-use crate::gallery::tour::Tour;
-use crate::gallery::{Extent, Gallery, History, Neglect, Setup};
+use crate::core::input::Recording;
 use crate::gpu::Commands;
-use crate::input::Recording;
+use crate::media::album::{Loader, PhotoLibrary, Recovery};
 use crate::render::{GallerySubject, Photos, Terrain};
+use crate::scene::gallery::tour::Tour;
+use crate::scene::gallery::{GalleryState, History, Neglect, Setup, TerrainLod};
 use crate::show::{GallerySettings, Show};
 
 const GLOW: f32 = 1.2;
-/// Without their glow, grains burn this much brighter to light the ground as well. Larger ones would cost time.
+/// Without their glow, particles burn this much brighter to light the ground as well. Larger ones would cost time.
 const EXPOSURE_WITHOUT_GLOW: f32 = 2.9;
 /// The detail view's longest side, over a thumbnail's.
 const DETAIL_SIDE: u32 = 4;
@@ -25,7 +25,7 @@ const DETAIL_SIDE: u32 = 4;
 /// A gallery's settings, with its folder listed and its recording read.
 pub struct Exhibition {
     pub settings: GallerySettings,
-    pub library: Arc<Library>,
+    pub library: Arc<PhotoLibrary>,
     open: Option<usize>,
     pub recording: Recording,
     /// Left by its last appearance in a live window, so that a show that loops goes on to other photos.
@@ -36,8 +36,8 @@ impl Exhibition {
     pub fn load(settings: &GallerySettings, show: &Show, recovery: &Recovery) -> Result<Self> {
         let cache = dirs::cache_dir().map(|cache| cache.join("emberfield"));
         let captions = show.caption_source(settings);
-        let open = |folder| Library::open(folder, captions, recovery, cache.as_deref());
-        let library = settings.photos.as_deref().map_or_else(|| Ok(Library::demo(captions)), open)?;
+        let open = |folder| PhotoLibrary::open(folder, captions, recovery, cache.as_deref());
+        let library = settings.photos.as_deref().map_or_else(|| Ok(PhotoLibrary::demo(captions)), open)?;
         let open = match settings.open.as_deref().map(|name| library.album().find(name)).transpose() {
             Err(error) if recovery.awaits_folder => {
                 log::warn!("{error:#}");
@@ -49,9 +49,9 @@ impl Exhibition {
         Ok(Self { settings: settings.clone(), library, open, recording, history: Arc::default() })
     }
 
-    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: Purpose) -> Result<GalleryScene> {
+    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: RenderMode) -> Result<GalleryScene> {
         let (Self { settings, library, .. }, profile) = (self, &show.profile);
-        let (album, is_live) = (library.album(), purpose == Purpose::Live);
+        let (album, is_live) = (library.album(), purpose == RenderMode::Live);
         let setup = Setup {
             photos: album.len(),
             zoom: settings.zoom.or(settings.tour.then_some(Tour::START_ZOOM)),
@@ -65,17 +65,17 @@ impl Exhibition {
             seed: settings.seed,
             frame,
         };
-        let gallery = Gallery::new(setup, self.history.lock().take());
+        let gallery = GalleryState::new(setup, self.history.lock().take());
         let side = profile.texture_size;
         // An export larger than the profile's frame still shows photos at full sharpness.
-        let detail_side = (DETAIL_SIDE * side).max(if purpose == Purpose::Export { frame.max_element() } else { 0 });
+        let detail_side = (DETAIL_SIDE * side).max(if purpose == RenderMode::Export { frame.max_element() } else { 0 });
         let loader = Loader::new(library.clone(), side, detail_side.min(commands.gpu().adapter.max_image_side));
-        let extent = Extent::endless(profile, settings.particles);
-        let extent = Extent { exposure: if profile.glow { 1.0 } else { EXPOSURE_WITHOUT_GLOW }, ..extent };
+        let extent = TerrainLod::endless(profile, settings.particles);
+        let extent = TerrainLod { exposure: if profile.glow { 1.0 } else { EXPOSURE_WITHOUT_GLOW }, ..extent };
         let subject = GallerySubject {
             view: gallery.view(),
             terrain: Terrain::new(commands, extent)?,
-            photos: Some(Photos::new(commands, loader, album.len(), side, purpose == Purpose::Export)?),
+            photos: Some(Photos::new(commands, loader, album.len(), side, purpose == RenderMode::Export)?),
             has_afterimage: profile.afterimage,
             glow: if profile.glow { GLOW } else { 0.0 },
         };

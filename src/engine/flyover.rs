@@ -4,10 +4,10 @@ use anyhow::Result;
 use glam::{DVec3, UVec2};
 
 use super::scene::Scene;
-use crate::gallery::{AFTERIMAGE, Extent, View};
 use crate::gpu::Commands;
-use crate::look::Afterimage;
-use crate::render::{GallerySubject, Subject, Terrain};
+use crate::render::params::Afterimage;
+use crate::render::{Drawable, GallerySubject, Terrain};
+use crate::scene::gallery::{AFTERIMAGE, TerrainLod, View};
 
 const ZOOM: f32 = 0.35;
 const VELOCITY: DVec3 = DVec3::new(0.0, 0.0, -60.0);
@@ -18,7 +18,7 @@ pub struct Flyover(GallerySubject);
 impl Flyover {
     pub fn new(commands: &Commands, cells: usize, frame: UVec2) -> Result<Self> {
         let (view, terrain) =
-            (View::of_terrain(0.0, DVec3::ZERO, ZOOM, frame), Terrain::new(commands, Extent::square(cells))?);
+            (View::of_terrain(0.0, DVec3::ZERO, ZOOM, frame), Terrain::new(commands, TerrainLod::square(cells))?);
         Ok(Self(GallerySubject { view, terrain, photos: None, has_afterimage: true, glow: 0.0 }))
     }
 }
@@ -28,7 +28,7 @@ impl Scene for Flyover {
         self.0.view = View::of_terrain(seconds, VELOCITY * seconds, ZOOM, self.0.view.frame);
     }
 
-    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable> {
         self.0.prepare(commands).map(|()| &self.0 as _)
     }
 

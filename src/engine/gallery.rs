@@ -7,21 +7,21 @@ use glam::UVec2;
 use parking_lot::Mutex;
 
 use super::scene::Scene;
-use crate::album::{Album, Library};
-use crate::gallery::tour::Tour;
-use crate::gallery::{AFTERIMAGE, Gallery, History, INSTANT_SECONDS, LONGEST_MOTION_SECONDS};
+use crate::core::input::{Event, Recording};
+use crate::core::quality::Quality;
 use crate::gpu::Commands;
-use crate::input::{Event, Recording};
-use crate::look::Afterimage;
-use crate::quality::Quality;
-use crate::render::{GallerySubject, Subject};
+use crate::media::album::{Album, PhotoLibrary};
+use crate::render::params::Afterimage;
+use crate::render::{Drawable, GallerySubject};
+use crate::scene::gallery::tour::Tour;
+use crate::scene::gallery::{AFTERIMAGE, GalleryState, History, INSTANT_SECONDS, LONGEST_MOTION_SECONDS};
 
 /// How often the scripted visitor looks at the screen.
 const TOUR_STEP_SECONDS: f64 = 1.0 / 60.0;
 /// Retracing a day of the attract tour takes some seconds. A later frame skips the time between.
 const LONGEST_RETRACED_SECONDS: f64 = 86_400.0;
 pub struct GalleryScene {
-    pub gallery: Gallery,
+    pub gallery: GalleryState,
     pub subject: GallerySubject,
     pub album: Album,
     pub recording: Recording,
@@ -34,7 +34,7 @@ pub struct GalleryScene {
 
 /// A live window's ties to the folder, and to the gallery's next appearance.
 pub struct Live {
-    pub library: Arc<Library>,
+    pub library: Arc<PhotoLibrary>,
     /// Of the album that the gallery shows.
     pub edition: Option<u64>,
     pub history: Arc<Mutex<Option<History>>>,
@@ -82,7 +82,7 @@ impl Scene for GalleryScene {
         self.play_until(seconds);
     }
 
-    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable> {
         self.subject.view = self.gallery.view();
         if let Some(photos) = &mut self.subject.photos {
             photos.follow(commands, &self.album, &self.subject.view)?;

@@ -4,15 +4,15 @@ use anyhow::{Context, Result};
 
 use super::Engine;
 use crate::gpu::Task;
-use crate::render::Census;
+use crate::render::ParticleStats;
 
 impl Engine {
     /// Brings the show to a time, and waits for everything that it is loading by then.
     pub fn settle(&mut self, time: f64) -> Result<()> {
         let stage = self.stage_at(self.programme.moment(time))?;
         let scene = &mut self.stage.insert(stage).scene;
-        let ((), ticket) = self.queue.submit(|commands| scene.finish_loading(commands))?;
-        self.queue.wait(ticket)
+        let ((), submission) = self.queue.submit(|commands| scene.finish_loading(commands))?;
+        self.queue.wait(submission)
     }
 
     /// What the last frame asked of the device.
@@ -20,12 +20,12 @@ impl Engine {
         self.queue.tasks()
     }
 
-    /// Counts the grains of the last frame.
-    pub fn census(&mut self) -> Result<Census> {
+    /// Counts the particles of the last frame.
+    pub fn census(&mut self) -> Result<ParticleStats> {
         let stage = self.stage.as_mut().context("no frame has been drawn")?;
         let (roll, _) = self.queue.submit(|commands| {
             let subject = stage.scene.prepare(commands)?;
-            stage.renderer.call_roll(commands, subject)
+            stage.renderer.collect_stats(commands, subject)
         })?;
         roll.count(&mut self.queue)
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::{self, Draft, Inputs};
-use crate::input::{Event, TimedEvent};
+use crate::core::files::{self, Draft, Inputs};
+use crate::core::input::{Event, TimedEvent};
 
 #[derive(Default)]
 pub struct Journal {

@@ -28,17 +28,17 @@ pub use self::journal::Journal;
 pub use self::playhead::Playhead;
 pub use self::programme::{Moment, Programme};
 use self::stage::Stage;
-pub use self::viewing::Viewing;
-use crate::album::Skipped;
-use crate::gpu::{Buffer, DeviceOptions, Gpu, PassTime, Queue, Swapchain, Ticket};
-use crate::input::Event;
-use crate::look::Path;
-use crate::render::{Patch, Turntable};
+pub use self::viewing::ViewOverrides;
+use crate::core::input::Event;
+use crate::gpu::{Buffer, DeviceOptions, Gpu, PassTime, Queue, SubmissionIndex, Swapchain};
+use crate::media::album::Skipped;
+use crate::render::params::RenderPath;
+use crate::render::{Overlay, RotatePass};
 use crate::show::Show;
 
 /// Who the frames are for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum RenderMode {
     /// The same inputs give the same pixels: photos are waited for, and the path follows a rule.
     Export,
     /// A window that shows an export's pixels.
@@ -57,33 +57,33 @@ pub enum Target<'a> {
     /// To a canvas, and from there to memory that the CPU can read.
     Readback(&'a Canvas, &'a Buffer),
     /// To a window, under some patches of colour.
-    Window(&'a mut Swapchain, &'a [Patch]),
+    Window(&'a mut Swapchain, &'a [Overlay]),
 }
 
 pub struct Engine {
     pub journal: Journal,
     /// Laid over everything else in a window.
-    pub overlay: Option<Patch>,
-    viewing: Viewing,
+    pub overlay: Option<Overlay>,
+    viewing: ViewOverrides,
     queue: Queue,
     programme: Programme,
-    purpose: Purpose,
+    purpose: RenderMode,
     frame: UVec2,
     stage: Option<Stage>,
-    turntable: Turntable,
+    rotate_pass: RotatePass,
     /// Each scene's path, once it has been chosen.
-    paths: Vec<Option<Path>>,
+    paths: Vec<Option<RenderPath>>,
 }
 
 impl Engine {
-    pub fn new(gpu: &Rc<Gpu>, programme: Programme, frame: UVec2, purpose: Purpose) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, programme: Programme, frame: UVec2, purpose: RenderMode) -> Result<Self> {
         let (queue, paths) = (Queue::new(gpu)?, vec![None; programme.parts.len()]);
-        let (journal, overlay, viewing, turntable) = Default::default();
-        Ok(Self { journal, overlay, viewing, queue, programme, purpose, frame, stage: None, turntable, paths })
+        let (journal, overlay, viewing, rotate_pass) = Default::default();
+        Ok(Self { journal, overlay, viewing, queue, programme, purpose, frame, stage: None, rotate_pass, paths })
     }
 
     /// An engine with no window, at the show's own size.
-    pub fn headless(programme: Programme, purpose: Purpose) -> Result<Self> {
+    pub fn headless(programme: Programme, purpose: RenderMode) -> Result<Self> {
         let (gpu, frame) = (Gpu::open(&device_options(&programme.show), None)?, programme.show.size());
         Self::new(&gpu, programme, frame, purpose)
     }
@@ -101,7 +101,7 @@ impl Engine {
     }
 
     /// The path of the scene that is playing, and the most particles that one of its frames can simulate.
-    pub fn workload(&self) -> Option<(Path, usize)> {
+    pub fn workload(&self) -> Option<(RenderPath, usize)> {
         self.stage.as_ref().map(|stage| (stage.renderer.path(), stage.capacity))
     }
 
@@ -120,7 +120,7 @@ impl Engine {
 
     /// Lets go of the scene and all that it holds on the device. The next frame sets it up again.
     pub fn clear_stage(&mut self) {
-        (self.stage, self.overlay, self.turntable) = Default::default();
+        (self.stage, self.overlay, self.rotate_pass) = Default::default();
     }
 
     /// Carries on with another device.
@@ -177,11 +177,11 @@ impl Engine {
 
     /// Makes the next frame, at `time`, the same as in a render of every frame, `step` seconds apart.
     pub fn seek(&mut self, time: f64, step: f64) -> Result<()> {
-        self.lead_up_to(time, step, None)
+        self.preroll(time, step, None)
     }
 
     /// As [`Self::seek`], but goes on from the frame at `last`, if the trails are as such a render has them there.
-    pub fn lead_up_to(&mut self, time: f64, step: f64, last: Option<f64>) -> Result<()> {
+    pub fn preroll(&mut self, time: f64, step: f64, last: Option<f64>) -> Result<()> {
         let start = self.programme.parts[self.programme.part_at(time)].span.start;
         let last = last.filter(|last| (start..time).contains(last));
         let stage = self.stage_at(self.programme.moment(last.unwrap_or(start)))?;
@@ -193,43 +193,43 @@ impl Engine {
     }
 
     /// Draws the show as it is at `time` if nobody holds it up.
-    pub fn draw(&mut self, time: f64, target: Target) -> Result<Option<Ticket>> {
+    pub fn draw(&mut self, time: f64, target: Target) -> Result<Option<SubmissionIndex>> {
         self.draw_at(self.programme.moment(time), target)
     }
 
     /// Returns once the frame is submitted; none if a window could not take it.
-    pub fn draw_at(&mut self, moment: Moment, target: Target) -> Result<Option<Ticket>> {
+    pub fn draw_at(&mut self, moment: Moment, target: Target) -> Result<Option<SubmissionIndex>> {
         let stage = self.stage_at(moment)?;
         let (stage, viewing) = (self.stage.insert(stage), self.viewing);
         if !matches!(target, Target::Trails) {
             self.journal.frame(|| stage.scene.trace_line())?;
         }
-        let mut patches = ArrayVec::<_, 8>::from_iter(self.programme.curtain(moment, self.frame));
+        let mut overlays = ArrayVec::<_, 8>::from_iter(self.programme.curtain(moment, self.frame));
         let (canvas, readback) = match target {
             Target::Window(swapchain, overlay) => {
-                patches.extend(overlay.iter().chain(&self.overlay).cloned());
-                let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &patches)), viewing, true);
-                let (turntable, rotation) = (&mut self.turntable, self.programme.show.stage.rotate);
+                overlays.extend(overlay.iter().chain(&self.overlay).cloned());
+                let draw = |commands: &mut _, image: &_| stage.draw(commands, Some((image, &overlays)), viewing, true);
+                let (rotate_pass, rotation) = (&mut self.rotate_pass, self.programme.show.stage.rotate);
                 return swapchain
-                    .present(&mut self.queue, |commands, image| turntable.draw(commands, image, rotation, draw));
+                    .present(&mut self.queue, |commands, image| rotate_pass.draw(commands, image, rotation, draw));
             }
             Target::Trails => (None, None),
             Target::Canvas(canvas) => (Some(canvas), None),
             Target::Readback(canvas, buffer) => (Some(canvas), Some(buffer)),
         };
-        let ((), ticket) = self.queue.submit(|commands| {
-            stage.draw(commands, canvas.map(|canvas| (&canvas.image, &patches[..])), viewing, false)?;
+        let ((), submission) = self.queue.submit(|commands| {
+            stage.draw(commands, canvas.map(|canvas| (&canvas.image, &overlays[..])), viewing, false)?;
             if let Some((canvas, buffer)) = canvas.zip(readback) {
                 commands.read_image(&canvas.image, buffer);
             }
             Ok(())
         })?;
-        Ok(Some(ticket))
+        Ok(Some(submission))
     }
 
     /// Blocks until a frame has finished.
-    pub fn wait(&mut self, ticket: Option<Ticket>) -> Result<()> {
-        ticket.map_or(Ok(()), |ticket| self.queue.wait(ticket))
+    pub fn wait(&mut self, submission: Option<SubmissionIndex>) -> Result<()> {
+        submission.map_or(Ok(()), |submission| self.queue.wait(submission))
     }
 
     /// The passes of the last frame, which this waits for.
@@ -240,11 +240,11 @@ impl Engine {
     /// A copy of what was last drawn on a canvas: premultiplied RGBA8, row by row.
     pub fn read(&mut self, canvas: &Canvas) -> Result<Vec<u8>> {
         let buffer = canvas.readback(self.gpu())?;
-        let ((), ticket) = self.queue.submit(|commands| {
+        let ((), submission) = self.queue.submit(|commands| {
             commands.read_image(&canvas.image, &buffer);
             Ok(())
         })?;
-        self.queue.wait(ticket)?;
+        self.queue.wait(submission)?;
         Ok(buffer.bytes().to_vec())
     }
 }

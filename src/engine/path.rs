@@ -6,10 +6,10 @@ use anyhow::Result;
 use glam::UVec2;
 
 use super::scene::Scene;
-use super::{Canvas, Purpose};
+use super::{Canvas, RenderMode};
 use crate::gpu::Queue;
-use crate::look::Path;
 use crate::render::Renderer;
+use crate::render::params::RenderPath;
 
 const TIMED_FRAMES: usize = 3;
 /// The rule's choice stands unless the other path takes less than this share of its time.
@@ -18,32 +18,35 @@ const WINNING_SHARE: f64 = 0.95;
 const TOO_MANY_TO_RACE: usize = 2_000_000;
 
 /// Draws a scene as it stands, off screen.
-pub struct Trial<'a> {
+pub struct PathAutotuner<'a> {
     pub queue: &'a mut Queue,
     pub scene: &'a mut dyn Scene,
     pub frame: UVec2,
     pub particle_scale: f32,
 }
 
-impl Trial<'_> {
+impl PathAutotuner<'_> {
     /// `earlier` is the choice that was made when this scene last played.
-    pub fn choose(&mut self, purpose: Purpose, earlier: Option<Path>) -> Result<Path> {
+    pub fn choose(&mut self, purpose: RenderMode, earlier: Option<RenderPath>) -> Result<RenderPath> {
         let prepare =
-            |commands: &mut _| self.scene.prepare(commands).map(|subject| (subject.look(), subject.capacity()));
+            |commands: &mut _| self.scene.prepare(commands).map(|subject| (subject.params(), subject.capacity()));
         let ((look, particles), _) = self.queue.submit(prepare)?;
         if !Renderer::can_splat(self.queue.gpu(), self.frame, self.particle_scale, &look) {
-            return Ok(Path::Raster);
+            return Ok(RenderPath::Raster);
         }
         // Tile-based GPUs blend on the chip, for far less than atomics in memory cost them.
-        let (ruled, rival) =
-            if self.queue.gpu().adapter.tiler { (Path::Raster, Path::Compute) } else { (Path::Compute, Path::Raster) };
+        let (ruled, rival) = if self.queue.gpu().adapter.tiler {
+            (RenderPath::Raster, RenderPath::Compute)
+        } else {
+            (RenderPath::Compute, RenderPath::Raster)
+        };
         match (earlier, purpose) {
             (Some(path), _) => Ok(path),
-            (None, Purpose::Export) => Ok(ruled),
-            // Drawing now spares the first grains a wait for their pipelines.
-            (None, Purpose::Preview) => self.best_time(ruled, Duration::ZERO).map(|_| ruled),
-            (None, _) if particles >= TOO_MANY_TO_RACE => Ok(Path::Compute),
-            (None, Purpose::Live | Purpose::Benchmark) => {
+            (None, RenderMode::Export) => Ok(ruled),
+            // Drawing now spares the first particles a wait for their pipelines.
+            (None, RenderMode::Preview) => self.best_time(ruled, Duration::ZERO).map(|_| ruled),
+            (None, _) if particles >= TOO_MANY_TO_RACE => Ok(RenderPath::Compute),
+            (None, RenderMode::Live | RenderMode::Benchmark) => {
                 let to_beat = self.best_time(ruled, Duration::MAX)?.mul_f64(WINNING_SHARE);
                 Ok(if self.best_time(rival, to_beat * 2)? < to_beat { rival } else { ruled })
             }
@@ -51,16 +54,16 @@ impl Trial<'_> {
     }
 
     /// The quickest of a few frames. Gives up once that is longer than `hopeless`.
-    fn best_time(&mut self, path: Path, hopeless: Duration) -> Result<Duration> {
+    fn best_time(&mut self, path: RenderPath, hopeless: Duration) -> Result<Duration> {
         let canvas = Canvas::new(self.queue.gpu(), self.frame)?;
         let mut renderer = Renderer::new(self.frame, self.particle_scale, path);
         let mut draw = || {
             let start = Instant::now();
-            let ((), ticket) = self.queue.submit(|commands| {
+            let ((), submission) = self.queue.submit(|commands| {
                 let subject = self.scene.prepare(commands)?;
-                renderer.draw(commands, subject, &subject.look(), 1.0 / 60.0, Some((&canvas.image, &[])))
+                renderer.draw(commands, subject, &subject.params(), 1.0 / 60.0, Some((&canvas.image, &[])))
             })?;
-            self.queue.wait(ticket).map(|()| start.elapsed())
+            self.queue.wait(submission).map(|()| start.elapsed())
         };
         // The first compiles pipelines.
         draw()?;

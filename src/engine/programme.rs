@@ -8,11 +8,11 @@ use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec4};
 
 use super::source::Source;
-use crate::album::Recovery;
-use crate::math::{Curve, PixelRect};
-use crate::render::Patch;
+use crate::core::math::{Curve, PixelRect};
+use crate::media::album::Recovery;
+use crate::render::Overlay;
+use crate::scene::title::{ContrastReport, Point, TitleAssets};
 use crate::show::{SceneSettings, Show, Transition};
-use crate::title::{ContrastReport, Point, Script};
 
 /// How long a scene with no end of its own plays when another follows it.
 const DEFAULT_SCENE_SECONDS: f64 = 60.0;
@@ -61,7 +61,7 @@ impl Programme {
         let [SceneSettings::Title(settings)] = &show.scenes[..] else { bail!("only a lone title takes points") };
         let points =
             if show.stage.reduced_motion { points.iter().copied().map(Point::adrift).collect() } else { points };
-        let script = Script::of_points(&show.staging(settings), points)?;
+        let script = TitleAssets::of_points(&show.staging(settings), points)?;
         Ok(Self::of(show, vec![Source::Title(Box::new(script))]))
     }
 
@@ -169,12 +169,12 @@ impl Programme {
     }
 
     /// What lies over a frame during a transition.
-    pub(super) fn curtain(&self, moment: Moment, frame: UVec2) -> Option<Patch> {
+    pub(super) fn curtain(&self, moment: Moment, frame: UVec2) -> Option<Overlay> {
         let covered = moment.covered as f32;
         (covered > 0.0).then(|| match self.show.play.transition {
-            Transition::Crumble => Patch::Crumbs { covered },
+            Transition::Crumble => Overlay::Crumbs { covered },
             Transition::Fade | Transition::Cut => {
-                Patch::Flat { area: PixelRect::covering(frame), colour: Vec4::W * Curve::Smoothstep.at(covered) }
+                Overlay::Flat { area: PixelRect::covering(frame), colour: Vec4::W * Curve::Smoothstep.at(covered) }
             }
         })
     }

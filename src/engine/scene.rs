@@ -3,13 +3,13 @@
 use anyhow::Result;
 use glam::UVec2;
 
+use crate::core::input::Event;
+use crate::core::quality::Quality;
 use crate::gpu::Commands;
-use crate::input::Event;
-use crate::look::Afterimage;
-use crate::quality::Quality;
-use crate::render::Subject;
+use crate::render::Drawable;
+use crate::render::params::Afterimage;
 use crate::render::title::TitleSubject;
-use crate::title::Stirring;
+use crate::scene::title::PointerForces;
 
 /// A scene on stage.
 pub trait Scene {
@@ -17,7 +17,7 @@ pub trait Scene {
     fn advance(&mut self, seconds: f64);
 
     /// Sends the device whatever has changed, and gives what to draw.
-    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject>;
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable>;
 
     /// Waits for whatever it is loading in the background.
     fn finish_loading(&mut self, _commands: &Commands) -> Result<()> {
@@ -64,7 +64,7 @@ impl Scene for TitleSubject {
         self.stirring.iter_mut().for_each(|stirring| stirring.advance(passed));
     }
 
-    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Subject> {
+    fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable> {
         TitleSubject::prepare(self, commands).map(|()| &*self as _)
     }
 
@@ -73,11 +73,11 @@ impl Scene for TitleSubject {
     }
 
     fn is_in_use(&self) -> bool {
-        self.stirring.as_ref().is_some_and(Stirring::is_in_use)
+        self.stirring.as_ref().is_some_and(PointerForces::is_in_use)
     }
 
     fn set_quality(&mut self, quality: Quality) {
-        self.density = quality.grains();
+        self.density = quality.density();
     }
 
     fn afterimage(&self) -> Afterimage {

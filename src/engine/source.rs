@@ -5,19 +5,19 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::UVec2;
 
-use super::Purpose;
+use super::RenderMode;
 use super::exhibition::Exhibition;
 use super::flyover::Flyover;
 use super::scene::Scene;
-use crate::album::{Recovery, Skipped};
-use crate::cloud::ensure_room_for;
-use crate::gallery::tour::Tour;
+use crate::core::math::design_size;
 use crate::gpu::Commands;
-use crate::math::design_size;
+use crate::media::album::{Recovery, Skipped};
 use crate::render::title::TitleSubject;
+use crate::scene::gallery::tour::Tour;
+use crate::scene::title::dust::dust;
+use crate::scene::title::particle_buffer::ensure_room_for;
+use crate::scene::title::{PointerForces, TitleAssets};
 use crate::show::{SceneSettings, Show};
-use crate::title::dust::dust;
-use crate::title::{Script, Stirring};
 
 /// How much of a scene that never ends is exported.
 const SAMPLE_SECONDS: f64 = 10.0;
@@ -27,7 +27,7 @@ const ATTRACTED_SECONDS: f64 = 20.0;
 const SETTLING_SECONDS: f64 = 1.0;
 
 pub enum Source {
-    Title(Box<Script>),
+    Title(Box<TitleAssets>),
     Gallery(Box<Exhibition>),
     Dust { particles: usize, coloured: bool, seed: u64 },
     Terrain { cells: usize },
@@ -36,7 +36,7 @@ pub enum Source {
 impl Source {
     pub fn load(scene: &SceneSettings, show: &Show, recovery: &Recovery) -> Result<Self> {
         Ok(match *scene {
-            SceneSettings::Title(ref settings) => Self::Title(Box::new(Script::new(&show.staging(settings))?)),
+            SceneSettings::Title(ref settings) => Self::Title(Box::new(TitleAssets::new(&show.staging(settings))?)),
             SceneSettings::Dust { particles, coloured, seed } => Self::Dust { particles, coloured, seed },
             SceneSettings::Gallery(ref settings) => {
                 Self::Gallery(Box::new(Exhibition::load(settings, show, recovery)?))
@@ -45,12 +45,12 @@ impl Source {
         })
     }
 
-    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: Purpose) -> Result<Box<dyn Scene>> {
+    pub fn open(&self, commands: &Commands, show: &Show, frame: UVec2, purpose: RenderMode) -> Result<Box<dyn Scene>> {
         Ok(match *self {
             Self::Title(ref script) => {
                 let mut title = TitleSubject::new(commands, script.build(frame, show.fps(), &show.profile)?, frame)?;
-                let radius = Some(script.settings.stir).filter(|&radius| radius > 0.0 && purpose == Purpose::Live);
-                title.stirring = radius.map(|radius| Stirring::new(design_size(frame), radius));
+                let radius = Some(script.settings.stir).filter(|&radius| radius > 0.0 && purpose == RenderMode::Live);
+                title.stirring = radius.map(|radius| PointerForces::new(design_size(frame), radius));
                 Box::new(title)
             }
             Self::Dust { particles, coloured, seed } => {

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::path::Trial;
+use super::path::PathAutotuner;
 use super::scene::Scene;
-use super::{Engine, Moment, Purpose, Viewing};
+use super::{Engine, Moment, RenderMode, ViewOverrides};
 use crate::gpu::{Commands, Image};
-use crate::render::{Patch, Renderer};
+use crate::render::{Overlay, Renderer};
 
 pub(super) struct Stage {
     pub part: usize,
@@ -50,8 +50,8 @@ impl Engine {
         let source = &self.programme.parts[part].source;
         let busy = source.moving().filter(|_| !scene.has_state()).map(|moving| moving.start.midpoint(moving.end));
         scene.advance(busy.unwrap_or(seconds));
-        let path =
-            Trial { queue: &mut self.queue, scene, frame, particle_scale }.choose(self.purpose, self.paths[part])?;
+        let path = PathAutotuner { queue: &mut self.queue, scene, frame, particle_scale }
+            .choose(self.purpose, self.paths[part])?;
         Ok(Renderer::new(frame, particle_scale, *self.paths[part].insert(path)))
     }
 
@@ -59,7 +59,7 @@ impl Engine {
     pub(super) fn particle_scale(&self) -> f32 {
         let show = &self.programme.show;
         let share_of_window = show.size().element_product() as f32 / self.frame.element_product() as f32;
-        let in_window = matches!(self.purpose, Purpose::Preview | Purpose::Live);
+        let in_window = matches!(self.purpose, RenderMode::Preview | RenderMode::Live);
         show.profile.render_scale
             * self.viewing.quality.resolution()
             * if in_window { share_of_window.sqrt().min(1.0) } else { 1.0 }
@@ -70,8 +70,8 @@ impl Stage {
     pub(super) fn draw(
         &mut self,
         commands: &mut Commands,
-        output: Option<(&Image, &[Patch])>,
-        viewing: Viewing,
+        output: Option<(&Image, &[Overlay])>,
+        viewing: ViewOverrides,
         on_screen: bool,
     ) -> Result<()> {
         let elapsed = self.drawn.replace(self.seconds).map(|drawn| self.seconds - drawn).filter(|&gap| gap >= 0.0);
@@ -80,7 +80,7 @@ impl Stage {
         }
         self.scene.set_quality(viewing.quality);
         let subject = self.scene.prepare(commands)?;
-        let mut look = viewing.adjust(subject.look());
+        let mut look = viewing.adjust(subject.params());
         if on_screen {
             look.backdrop = look.backdrop.for_screen();
         }

@@ -3,34 +3,34 @@
 use anyhow::Result;
 
 use super::Engine;
+use crate::core::quality::Quality;
 use crate::gpu::Commands;
-use crate::look::{Afterimage, Look};
-use crate::quality::Quality;
 use crate::render::Renderer;
+use crate::render::params::{Afterimage, FrameParams};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Viewing {
+pub struct ViewOverrides {
     pub quality: Quality,
-    /// Colours each pixel by how many grains were shaded there.
+    /// Colours each pixel by how many particles were shaded there.
     pub shows_overdraw: bool,
 }
 
-impl Viewing {
-    pub(super) fn adjust(self, look: Look) -> Look {
+impl ViewOverrides {
+    pub(super) fn adjust(self, look: FrameParams) -> FrameParams {
         let effects = self.quality.effects();
         let (afterimage, trailed) = (Afterimage(look.afterimage.0 * effects), look.trailed && effects > 0.0);
         if self.shows_overdraw {
             look.as_overdraw()
         } else {
-            Look { afterimage, trailed, glow: look.glow * effects, ..look }
+            FrameParams { afterimage, trailed, glow: look.glow * effects, ..look }
         }
     }
 }
 
 impl Engine {
-    pub fn set_viewing(&mut self, viewing: Viewing) {
+    pub fn set_viewing(&mut self, viewing: ViewOverrides) {
         let before = std::mem::replace(&mut self.viewing, viewing);
-        let layout = |viewing: Viewing| (viewing.quality.resolution(), viewing.shows_overdraw);
+        let layout = |viewing: ViewOverrides| (viewing.quality.resolution(), viewing.shows_overdraw);
         let particle_scale = self.particle_scale();
         if let Some(stage) = self.stage.as_mut().filter(|_| layout(before) != layout(viewing)) {
             stage.renderer = Renderer::new(self.frame, particle_scale, stage.renderer.path());

@@ -7,7 +7,7 @@ use anyhow::Result;
 use arrayvec::ArrayVec;
 use ash::vk::{self, Handle};
 
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 use super::{Buffer, Gpu, Image};
 
 const MAX_BINDINGS: usize = 8;
@@ -110,17 +110,17 @@ impl DescriptorSets {
     pub fn forget(&self, gpu: &Gpu, handle: u64) {
         let mut sets = self.sets.borrow_mut();
         let stale = sets.extract_if(|descriptors, _| descriptors.iter().any(|(_, bound)| bound.handle() == handle));
-        stale.for_each(|(_, set)| gpu.discard(Garbage::DescriptorPool(set.pool)));
+        stale.for_each(|(_, set)| gpu.discard(Resource::DescriptorPool(set.pool)));
     }
 
     pub fn discard_all(&self, gpu: &Gpu) {
-        self.sets.take().into_values().for_each(|set| gpu.discard(Garbage::DescriptorPool(set.pool)));
+        self.sets.take().into_values().for_each(|set| gpu.discard(Resource::DescriptorPool(set.pool)));
         for (set_layout, pipeline_layout) in self.layouts.take().into_values() {
-            gpu.discard(Garbage::PipelineLayout(pipeline_layout));
-            gpu.discard(Garbage::SetLayout(set_layout));
+            gpu.discard(Resource::PipelineLayout(pipeline_layout));
+            gpu.discard(Resource::SetLayout(set_layout));
         }
         for sampler in [self.clamping, self.repeating, self.unfiltered] {
-            gpu.discard(Garbage::Sampler(sampler));
+            gpu.discard(Resource::Sampler(sampler));
         }
     }
 
@@ -149,7 +149,7 @@ impl DescriptorSets {
         // SAFETY: the pool has room for this set, and every handle written to it is alive.
         unsafe {
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-            let pool = gpu.christen(gpu.raw.create_descriptor_pool(&info, None)?, "bindings");
+            let pool = gpu.set_debug_name(gpu.raw.create_descriptor_pool(&info, None)?, "bindings");
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
             let raw = gpu.raw.allocate_descriptor_sets(&info.set_layouts(&[set_layout]))?[0];
             for (number, descriptor) in descriptors {
@@ -182,9 +182,9 @@ impl DescriptorSets {
         // SAFETY: everything that the two infos point to outlives the calls.
         let layouts = unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let set = [gpu.christen(gpu.raw.create_descriptor_set_layout(&info, None)?, "bindings")];
+            let set = [gpu.set_debug_name(gpu.raw.create_descriptor_set_layout(&info, None)?, "bindings")];
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set).push_constant_ranges(&push);
-            (set[0], gpu.christen(gpu.raw.create_pipeline_layout(&info, None)?, "bindings"))
+            (set[0], gpu.set_debug_name(gpu.raw.create_pipeline_layout(&info, None)?, "bindings"))
         };
         self.layouts.borrow_mut().insert(kinds, layouts);
         Ok(layouts)

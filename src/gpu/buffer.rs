@@ -8,7 +8,7 @@ use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::Gpu;
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 use super::loss::Call;
 
 /// Where a buffer lives, which settles what it is for.
@@ -41,7 +41,7 @@ impl Buffer {
         };
         let info = vk::BufferCreateInfo::default().size(size.max(4) as u64).usage(usage);
         // SAFETY: a plain buffer of non-zero size.
-        let raw = gpu.christen(unsafe { gpu.raw.create_buffer(&info, None) }?, name);
+        let raw = gpu.set_debug_name(unsafe { gpu.raw.create_buffer(&info, None) }?, name);
         let mut buffer = Self { gpu: gpu.clone(), raw, allocation: Allocation::default(), size };
         // SAFETY: the memory is allocated to this buffer's requirements, and bound once.
         unsafe {
@@ -68,8 +68,8 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         self.gpu.descriptor_sets.forget(&self.gpu, self.raw.as_raw());
-        self.gpu.discard(Garbage::Buffer(self.raw));
-        self.gpu.discard(Garbage::Memory(std::mem::take(&mut self.allocation)));
+        self.gpu.discard(Resource::Buffer(self.raw));
+        self.gpu.discard(Resource::Memory(std::mem::take(&mut self.allocation)));
     }
 }
 

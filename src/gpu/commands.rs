@@ -9,11 +9,11 @@ use bytemuck::Pod;
 use glam::Vec4;
 
 use super::bindings::{ALL_STAGES, BoundSet, PUSH_CONSTANT_BYTES, UniformSlice};
+use super::counters::FrameCounters;
 use super::image::extent;
-use super::tally::Tally;
 use super::timer::Timer;
 use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader};
-use crate::math::PixelRect;
+use crate::core::math::PixelRect;
 
 /// A frame takes as many blocks of uniforms as it needs, and later frames reuse them.
 const UNIFORM_BLOCK_BYTES: usize = 1 << 20;
@@ -66,7 +66,7 @@ pub struct Commands {
     pub(super) gpu: Rc<Gpu>,
     pub(super) raw: vk::CommandBuffer,
     pub(super) timer: Timer,
-    pub(super) tally: Tally,
+    pub(super) counters: FrameCounters,
     uniforms: Vec<Buffer>,
     uniforms_used: usize,
 }
@@ -74,13 +74,20 @@ pub struct Commands {
 impl Commands {
     pub(super) fn new(gpu: &Rc<Gpu>, raw: vk::CommandBuffer) -> Result<Self> {
         let uniforms = vec![Buffer::new(gpu, "uniforms", UNIFORM_BLOCK_BYTES, Memory::Upload)?];
-        Ok(Self { gpu: gpu.clone(), raw, timer: Timer::new(gpu)?, tally: Tally::new(), uniforms, uniforms_used: 0 })
+        Ok(Self {
+            gpu: gpu.clone(),
+            raw,
+            timer: Timer::new(gpu)?,
+            counters: FrameCounters::new(),
+            uniforms,
+            uniforms_used: 0,
+        })
     }
 
     pub(super) fn restart(&mut self) {
         self.uniforms_used = 0;
         self.timer.begin_frame(self.raw);
-        self.tally.tasks.get_mut().clear();
+        self.counters.tasks.get_mut().clear();
     }
 
     pub fn gpu(&self) -> &Rc<Gpu> {
@@ -110,7 +117,7 @@ impl Commands {
             // SAFETY: the buffer is recording.
             unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw, &label) };
         }
-        self.tally.pass.set(name.to_str()?);
+        self.counters.pass.set(name.to_str()?);
         let result = record(self);
         if let Some(debug_utils) = &self.gpu.debug_utils {
             // SAFETY: this closes the label opened above.
@@ -129,7 +136,7 @@ impl Commands {
         if groups == 0 {
             return Ok(());
         }
-        self.tally.dispatch(shader, variant, binds, groups);
+        self.counters.dispatch(shader, variant, binds, groups);
         self.barrier(Stage::COMPUTE);
         self.bind(vk::PipelineBindPoint::COMPUTE, pipeline, set, push);
         // SAFETY: the buffer is recording outside a render pass, with a pipeline and all its inputs bound.
@@ -153,7 +160,7 @@ impl Commands {
             self.gpu.raw.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
             self.gpu.raw.cmd_set_viewport(self.raw, 0, &[viewport]);
         }
-        self.tally.attachment(target);
+        self.counters.attachment(target);
         let result = record(&DrawPass { commands: self, pass, target, frame: PixelRect::covering(target.size) });
         // SAFETY: this ends the render pass begun above.
         unsafe { self.gpu.raw.cmd_end_render_pass(self.raw) };
@@ -210,7 +217,7 @@ impl DrawPass<'_> {
         let Commands { gpu, raw, .. } = self.commands;
         let set = gpu.descriptor_sets.get(gpu, binds)?;
         let pipeline = gpu.pipelines.graphics(gpu, program, set.layout, self.pass)?;
-        self.commands.tally.draw(program, binds, within, self.target, triangles);
+        self.commands.counters.draw(program, binds, within, self.target, triangles);
         self.commands.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, set, push);
         let scissor =
             vk::Rect2D { offset: vk::Offset2D { x: within.min.x, y: within.min.y }, extent: extent(within.size()) };

@@ -12,7 +12,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::Adapter;
 use super::bindings::DescriptorSets;
-use super::garbage::{Garbage, Graveyard};
+use super::deletion_queue::{DeletionQueue, Resource};
 use super::instance::Instance;
 use super::pipeline::Pipelines;
 use super::pipeline_cache::PipelineCache;
@@ -40,7 +40,7 @@ pub struct Gpu {
     pub(super) queue: vk::Queue,
     pub(super) allocator: RefCell<ManuallyDrop<Allocator>>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
-    pub(super) graveyard: Graveyard,
+    pub(super) deletion_queue: DeletionQueue,
     pub(super) pipeline_cache: PipelineCache,
     pub(super) pipelines: Pipelines,
     pub(super) descriptor_sets: DescriptorSets,
@@ -82,7 +82,7 @@ impl Gpu {
             queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) },
             allocator: RefCell::new(ManuallyDrop::new(allocator)),
             debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
-            graveyard: Graveyard::default(),
+            deletion_queue: DeletionQueue::default(),
             pipeline_cache: PipelineCache::load(&raw, &adapter)?,
             pipelines,
             descriptor_sets: DescriptorSets::new(&raw)?,
@@ -112,13 +112,13 @@ impl Gpu {
     }
 
     /// Counts an object that is about to be destroyed.
-    pub(super) fn count_out<T: vk::Handle + Copy>(&self, handle: T) -> T {
+    pub(super) fn track_destroy<T: vk::Handle + Copy>(&self, handle: T) -> T {
         self.objects_freed.update(|freed| freed + u64::from(!handle.is_null()));
         handle
     }
 
     /// Counts a new object, and names it for debuggers and validation messages.
-    pub(super) fn christen<T: vk::Handle + Copy>(&self, handle: T, name: &str) -> T {
+    pub(super) fn set_debug_name<T: vk::Handle + Copy>(&self, handle: T, name: &str) -> T {
         self.objects_created.set(self.objects_created.get() + 1);
         if let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) {
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
@@ -129,8 +129,8 @@ impl Gpu {
     }
 
     /// Frees an object once every submission that may use it has finished.
-    pub(super) fn discard(&self, garbage: Garbage) {
-        self.graveyard.bury(garbage);
+    pub(super) fn discard(&self, deletion_queue: Resource) {
+        self.deletion_queue.defer_destroy(deletion_queue);
     }
 
     pub(super) fn wait_idle(&self) {
@@ -145,7 +145,7 @@ impl Drop for Gpu {
         self.pipelines.discard_all(self);
         self.descriptor_sets.discard_all(self);
         self.render_passes.discard_all(self);
-        self.graveyard.free_through(self, u64::MAX);
+        self.deletion_queue.free_through(self, u64::MAX);
         // SAFETY: the device is idle and all its other objects are freed; nothing is used after this.
         unsafe {
             self.pipeline_cache.save_and_destroy(&self.raw);

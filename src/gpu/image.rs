@@ -9,7 +9,7 @@ use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
 use super::Gpu;
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 
 pub use vk::Format;
 
@@ -89,7 +89,7 @@ impl Image {
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(purpose.usage());
         // SAFETY: the size is within the device's limit, and callers use only formats that Vulkan requires.
-        let raw = gpu.christen(unsafe { gpu.raw.create_image(&info, None) }?, name);
+        let raw = gpu.set_debug_name(unsafe { gpu.raw.create_image(&info, None) }?, name);
         let mut image = Self::bare(gpu, raw, size, format, purpose);
         // SAFETY: the memory is allocated to this image's requirements, and bound once.
         unsafe {
@@ -118,7 +118,7 @@ impl Image {
             .format(self.format)
             .subresource_range(self.purpose.subresources());
         // SAFETY: the image is bound to memory, and the view covers exactly what it has.
-        self.view = gpu.christen(unsafe { gpu.raw.create_image_view(&info, None) }?, name);
+        self.view = gpu.set_debug_name(unsafe { gpu.raw.create_image_view(&info, None) }?, name);
         if self.purpose.usage().contains(vk::ImageUsageFlags::COLOR_ATTACHMENT) {
             let info = vk::FramebufferCreateInfo::default()
                 .render_pass(gpu.render_passes.onto(gpu, &self)?)
@@ -127,7 +127,7 @@ impl Image {
                 .height(self.size.y)
                 .layers(1);
             // SAFETY: the render pass was made for this image's format.
-            self.framebuffer = gpu.christen(unsafe { gpu.raw.create_framebuffer(&info, None) }?, name);
+            self.framebuffer = gpu.set_debug_name(unsafe { gpu.raw.create_framebuffer(&info, None) }?, name);
         }
         Ok(self)
     }
@@ -136,11 +136,11 @@ impl Image {
 impl Drop for Image {
     fn drop(&mut self) {
         self.gpu.descriptor_sets.forget(&self.gpu, self.view.as_raw());
-        self.gpu.discard(Garbage::Framebuffer(self.framebuffer));
-        self.gpu.discard(Garbage::View(self.view));
+        self.gpu.discard(Resource::Framebuffer(self.framebuffer));
+        self.gpu.discard(Resource::View(self.view));
         if self.purpose != ImageUse::Window {
-            self.gpu.discard(Garbage::Image(self.raw));
-            self.gpu.discard(Garbage::Memory(std::mem::take(&mut self.allocation)));
+            self.gpu.discard(Resource::Image(self.raw));
+            self.gpu.discard(Resource::Memory(std::mem::take(&mut self.allocation)));
         }
     }
 }

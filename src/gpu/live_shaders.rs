@@ -32,7 +32,7 @@ impl LiveShaders {
         let mut spirv = HashMap::new();
         for (source, path) in sources.into_iter().zip(&self.seen) {
             if !path.exists() {
-                crate::files::write(path, compile(&source)?, &Default::default())?;
+                crate::core::files::write(path, compile(&source)?, &Default::default())?;
             }
             spirv.insert(source.name, fs::read(path)?);
         }

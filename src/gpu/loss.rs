@@ -59,14 +59,14 @@ enum Failure {
 
 /// One call that is to fail once, written `CALL=FAILURE`.
 #[derive(Clone, Copy)]
-pub struct Drill(Call, Failure);
+pub struct InjectedFault(Call, Failure);
 
 struct Drills {
-    planned: VecDeque<Drill>,
+    planned: VecDeque<InjectedFault>,
     frames_shown: u32,
 }
 
-impl FromStr for Drill {
+impl FromStr for InjectedFault {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
@@ -78,7 +78,7 @@ impl FromStr for Drill {
     }
 }
 
-impl Drill {
+impl InjectedFault {
     /// Makes these fail, one after another.
     pub fn plan(drills: &[Self]) {
         DRILLS.lock().planned.extend(drills);
@@ -92,7 +92,7 @@ impl Call {
         // These come only while something is being set up, which no frame interrupts.
         let is_setup = matches!(self, Self::QuerySurface | Self::CreateSwapchain | Self::Allocate);
         let is_due = is_setup || drills.frames_shown >= FRAMES_BETWEEN_DRILLS;
-        let Some(Drill(_, failure)) = drills.planned.pop_front_if(|drill| is_due && drill.0 == self) else {
+        let Some(InjectedFault(_, failure)) = drills.planned.pop_front_if(|drill| is_due && drill.0 == self) else {
             drills.frames_shown = drills.frames_shown.saturating_add((self == Self::Present).into());
             drop(drills);
             return call();

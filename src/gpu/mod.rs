@@ -10,12 +10,13 @@ mod adapter;
 mod bindings;
 mod buffer;
 mod commands;
-#[cfg(test)]
-pub mod demands;
+mod counters;
+mod deletion_queue;
 mod device;
-mod garbage;
 mod image;
 mod instance;
+#[cfg(test)]
+pub mod limit_usage;
 #[cfg(feature = "live-shaders")]
 mod live_shaders;
 mod loss;
@@ -26,7 +27,6 @@ mod render_pass;
 #[cfg(any(test, feature = "live-shaders"))]
 mod shader_source;
 mod swapchain;
-mod tally;
 #[cfg(test)]
 pub mod tests;
 mod timer;
@@ -37,14 +37,14 @@ pub use adapter::{Adapter, adapters};
 pub use bindings::Bind;
 pub use buffer::{Buffer, Memory};
 pub use commands::{Commands, DrawPass};
+pub use counters::Task;
 pub use device::{DeviceOptions, Gpu};
 pub use image::{Format, Image, ImageUse};
 #[cfg(feature = "live-shaders")]
 pub use live_shaders::LiveShaders;
-pub use loss::{Drill, Loss};
+pub use loss::{InjectedFault, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
-pub use queue::{FRAMES_IN_FLIGHT, Queue, Ticket};
+pub use queue::{FRAMES_IN_FLIGHT, Queue, SubmissionIndex};
 pub use swapchain::{Swapchain, Window};
-pub use tally::Task;
 pub use timer::PassTime;
-pub use validation::validation_verdict;
+pub use validation::check_validation;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use super::Gpu;
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 
 /// One compiled shader stage.
 pub struct Shader {
@@ -42,8 +42,8 @@ pub struct Program {
 
 impl Program {
     /// Runs a fragment shader over every pixel that a one-triangle draw is allowed to touch.
-    pub fn covering(fragment: &'static Shader, variant: u32, blend: Blend) -> Self {
-        Self { vertex: &shaders::COVER_VERT, fragment, variant, blend }
+    pub fn fullscreen(fragment: &'static Shader, variant: u32, blend: Blend) -> Self {
+        Self { vertex: &shaders::FULLSCREEN_VERT, fragment, variant, blend }
     }
 }
 
@@ -128,7 +128,7 @@ impl Pipelines {
     }
 
     pub fn discard_all(&self, gpu: &Gpu) {
-        self.made.take().into_values().for_each(|pipeline| gpu.discard(Garbage::Pipeline(pipeline)));
+        self.made.take().into_values().for_each(|pipeline| gpu.discard(Resource::Pipeline(pipeline)));
     }
 
     fn get(
@@ -157,7 +157,7 @@ impl Pipelines {
         let name = key.shaders[1];
         let pipeline =
             created.map_err(|(_, error)| error).with_context(|| format!("the driver cannot compile {name}"))?[0];
-        self.made.borrow_mut().insert(key, gpu.christen(pipeline, name));
+        self.made.borrow_mut().insert(key, gpu.set_debug_name(pipeline, name));
         Ok(pipeline)
     }
 

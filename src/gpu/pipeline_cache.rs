@@ -7,7 +7,7 @@ use anyhow::Result;
 use ash::vk;
 
 use super::Adapter;
-use crate::files::{self, Inputs};
+use crate::core::files::{self, Inputs};
 
 pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk;
 
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 use super::loss::Call;
 use super::{Commands, Gpu, PassTime, Task};
 
@@ -13,7 +13,7 @@ pub const FRAMES_IN_FLIGHT: usize = 2;
 
 /// Names a submission, to wait for it.
 #[derive(Clone, Copy, Debug)]
-pub struct Ticket(u64);
+pub struct SubmissionIndex(u64);
 
 /// The way to the device. Keep one for each [`Gpu`].
 pub struct Queue {
@@ -40,31 +40,36 @@ impl Queue {
     }
 
     /// Records and submits one frame's work. Blocks only while every frame slot is in flight.
-    pub fn submit<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> Result<(T, Ticket)> {
+    pub fn submit<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> Result<(T, SubmissionIndex)> {
         self.submit_between(None, record)
     }
 
     /// Blocks until a submission has finished.
-    pub fn wait(&mut self, ticket: Ticket) -> Result<()> {
-        let slot = &mut self.slots[ticket.0 as usize % FRAMES_IN_FLIGHT];
-        if slot.in_flight == Some(ticket.0) { slot.retire() } else { Ok(()) }
+    pub fn wait(&mut self, submission: SubmissionIndex) -> Result<()> {
+        let slot = &mut self.slots[submission.0 as usize % FRAMES_IN_FLIGHT];
+        if slot.in_flight == Some(submission.0) { slot.retire() } else { Ok(()) }
     }
 
     /// The time of each pass of the latest submission, which this waits for. Empty without timestamps.
     pub fn pass_times(&mut self) -> Result<Vec<PassTime>> {
-        let slot = &mut self.slots[self.gpu.graveyard.begun.get() as usize % FRAMES_IN_FLIGHT];
+        let slot = &mut self.slots[self.gpu.deletion_queue.begun.get() as usize % FRAMES_IN_FLIGHT];
         slot.retire()?;
         slot.commands.timer.read()
     }
 
     /// What the latest submission asked of the device.
     pub fn tasks(&self) -> Vec<Task> {
-        self.slots[self.gpu.graveyard.begun.get() as usize % FRAMES_IN_FLIGHT].commands.tally.tasks.borrow().clone()
+        self.slots[self.gpu.deletion_queue.begun.get() as usize % FRAMES_IN_FLIGHT]
+            .commands
+            .counters
+            .tasks
+            .borrow()
+            .clone()
     }
 
     /// Waits until the next frame's slot is free, and returns its number.
     pub(super) fn next_slot(&mut self) -> Result<usize> {
-        let index = (self.gpu.graveyard.begun.get() + 1) as usize % FRAMES_IN_FLIGHT;
+        let index = (self.gpu.deletion_queue.begun.get() + 1) as usize % FRAMES_IN_FLIGHT;
         self.slots[index].retire()?;
         Ok(index)
     }
@@ -74,11 +79,11 @@ impl Queue {
         &mut self,
         semaphores: Option<(vk::Semaphore, vk::Semaphore)>,
         record: impl FnOnce(&mut Commands) -> Result<T>,
-    ) -> Result<(T, Ticket)> {
+    ) -> Result<(T, SubmissionIndex)> {
         let index = self.next_slot()?;
         let (slot, device) = (&mut self.slots[index], &self.gpu.raw);
-        self.gpu.graveyard.begun.update(|begun| begun + 1);
-        let (serial, buffers) = (self.gpu.graveyard.begun.get(), [slot.commands.raw]);
+        self.gpu.deletion_queue.begun.update(|begun| begun + 1);
+        let (serial, buffers) = (self.gpu.deletion_queue.begun.get(), [slot.commands.raw]);
         // SAFETY: the slot's last submission has finished, so its pool is free to reset.
         unsafe {
             Call::ResetPool.make(|| device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()))?;
@@ -101,7 +106,7 @@ impl Queue {
             Call::Submit.make(|| device.queue_submit(self.gpu.queue, &[submission], slot.fence))?;
         }
         slot.in_flight = Some(serial);
-        Ok((value, Ticket(serial)))
+        Ok((value, SubmissionIndex(serial)))
     }
 }
 
@@ -110,14 +115,15 @@ impl Slot {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
         // SAFETY: plain objects, freed when the slot is dropped.
         unsafe {
-            let pool = gpu.christen(gpu.raw.create_command_pool(&info, None)?, "frame");
+            let pool = gpu.set_debug_name(gpu.raw.create_command_pool(&info, None)?, "frame");
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let around_pool = || {
-                let commands = Commands::new(gpu, gpu.christen(gpu.raw.allocate_command_buffers(&info)?[0], "frame"))?;
-                let fence = gpu.christen(gpu.raw.create_fence(&Default::default(), None)?, "frame");
+                let commands =
+                    Commands::new(gpu, gpu.set_debug_name(gpu.raw.allocate_command_buffers(&info)?[0], "frame"))?;
+                let fence = gpu.set_debug_name(gpu.raw.create_fence(&Default::default(), None)?, "frame");
                 Ok(Self { commands, pool, fence, in_flight: None })
             };
-            around_pool().inspect_err(|_| gpu.discard(Garbage::CommandPool(pool)))
+            around_pool().inspect_err(|_| gpu.discard(Resource::CommandPool(pool)))
         }
     }
 
@@ -126,7 +132,7 @@ impl Slot {
             let gpu = &self.commands.gpu;
             // SAFETY: the fence belongs to a submission, so it will signal unless the device is lost.
             Call::WaitForFence.make(|| unsafe { gpu.raw.wait_for_fences(&[self.fence], true, u64::MAX) })?;
-            gpu.graveyard.free_through(gpu, serial);
+            gpu.deletion_queue.free_through(gpu, serial);
         }
         Ok(())
     }
@@ -134,7 +140,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.commands.gpu.discard(Garbage::CommandPool(self.pool));
-        self.commands.gpu.discard(Garbage::Fence(self.fence));
+        self.commands.gpu.discard(Resource::CommandPool(self.pool));
+        self.commands.gpu.discard(Resource::Fence(self.fence));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use ash::vk;
 
 use super::commands::Stage;
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 use super::{Gpu, Image};
 
 #[derive(Default)]
@@ -48,12 +48,12 @@ impl RenderPasses {
             .subpasses(&subpasses)
             .dependencies(&dependencies);
         // SAFETY: everything that `info` points to outlives the call.
-        let pass = gpu.christen(unsafe { gpu.raw.create_render_pass(&info, None) }?, "clear and draw");
+        let pass = gpu.set_debug_name(unsafe { gpu.raw.create_render_pass(&info, None) }?, "clear and draw");
         self.0.borrow_mut().insert(key, pass);
         Ok(pass)
     }
 
     pub fn discard_all(&self, gpu: &Gpu) {
-        self.0.take().into_values().for_each(|pass| gpu.discard(Garbage::RenderPass(pass)));
+        self.0.take().into_values().for_each(|pass| gpu.discard(Resource::RenderPass(pass)));
     }
 }

@@ -8,11 +8,11 @@ use ash::{khr, vk};
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 use super::image::extent;
 use super::instance::Instance;
 use super::loss::Call;
-use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, Ticket};
+use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, SubmissionIndex};
 
 /// Long enough for any display, short enough that a hidden window still answers its events.
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
@@ -93,18 +93,18 @@ impl Swapchain {
         &mut self,
         queue: &mut Queue,
         draw: impl FnOnce(&mut Commands, &Image) -> Result<()>,
-    ) -> Result<Option<Ticket>> {
+    ) -> Result<Option<SubmissionIndex>> {
         let acquired = self.acquired[queue.next_slot()?];
         // SAFETY: the submission that last waited for this semaphore has finished.
         let acquire =
             || unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) };
         let index = match Call::Acquire.make(acquire) {
             Ok((index, _suboptimal)) => index,
-            Err(error) => return self.excuse(error).map(|()| None),
+            Err(error) => return self.handle_present_error(error).map(|()| None),
         };
         let (image, drawn) = &self.images[index as usize];
         let submitted = queue.submit_between(Some((acquired, *drawn)), |commands| draw(commands, image));
-        let ((), ticket) = submitted.inspect_err(|_| self.use_up(acquired))?;
+        let ((), submission) = submitted.inspect_err(|_| self.drain_semaphore(acquired))?;
         self.window.before_present();
         let (wait, swapchains, indices) = ([*drawn], [self.raw], [index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&wait).swapchains(&swapchains).image_indices(&indices);
@@ -112,23 +112,23 @@ impl Swapchain {
         let present = || unsafe { self.api.queue_present(self.gpu.queue, &info) };
         let is_suboptimal = match Call::Present.make(present) {
             Ok(is_suboptimal) => is_suboptimal,
-            Err(error) => return self.excuse(error).map(|()| None),
+            Err(error) => return self.handle_present_error(error).map(|()| None),
         };
         if !std::mem::replace(&mut self.was_suboptimal, is_suboptimal) && is_suboptimal {
             self.made_for = None;
         }
-        Ok(Some(ticket))
+        Ok(Some(submission))
     }
 
     /// Waiting for an idle device does not cover an acquire, so its semaphore may be freed only once it has been waited for.
-    fn use_up(&self, acquired: vk::Semaphore) {
+    fn drain_semaphore(&self, acquired: vk::Semaphore) {
         let (semaphores, stages) = ([acquired], [vk::PipelineStageFlags::TOP_OF_PIPE]);
         let wait = vk::SubmitInfo::default().wait_semaphores(&semaphores).wait_dst_stage_mask(&stages);
         // SAFETY: nothing else waits for this signal. If this fails too, the device is lost, and so waits for nothing.
         let _ = unsafe { self.gpu.raw.queue_submit(self.gpu.queue, &[wait], vk::Fence::null()) };
     }
 
-    fn excuse(&mut self, error: vk::Result) -> Result<()> {
+    fn handle_present_error(&mut self, error: vk::Result) -> Result<()> {
         match error {
             vk::Result::ERROR_OUT_OF_DATE_KHR => self.made_for = None,
             vk::Result::TIMEOUT | vk::Result::NOT_READY => {}
@@ -194,22 +194,22 @@ impl Swapchain {
     fn release(&mut self) {
         self.gpu.wait_idle();
         let semaphores = Vec::from_iter(self.images.drain(..).map(|(_, drawn)| drawn));
-        self.gpu.graveyard.free_through(&self.gpu, u64::MAX);
+        self.gpu.deletion_queue.free_through(&self.gpu, u64::MAX);
         // SAFETY: the device is idle, and the views of these images are freed.
         unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
         // Last, since an idle device does not prove that the display has finished waiting for them.
-        semaphores.into_iter().for_each(|drawn| self.gpu.discard(Garbage::Semaphore(drawn)));
+        semaphores.into_iter().for_each(|drawn| self.gpu.discard(Resource::Semaphore(drawn)));
     }
 }
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        self.acquired.drain(..).for_each(|acquired| self.gpu.discard(Garbage::Semaphore(acquired)));
+        self.acquired.drain(..).for_each(|acquired| self.gpu.discard(Resource::Semaphore(acquired)));
         self.release();
     }
 }
 
 fn semaphore(gpu: &Gpu, name: &str) -> Result<vk::Semaphore> {
     // SAFETY: a plain semaphore.
-    Ok(gpu.christen(unsafe { gpu.raw.create_semaphore(&Default::default(), None) }?, name))
+    Ok(gpu.set_debug_name(unsafe { gpu.raw.create_semaphore(&Default::default(), None) }?, name))
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{DeviceOptions, Gpu, shader_source, validation_verdict};
+use super::{DeviceOptions, Gpu, check_validation, shader_source};
 
 /// Fails the test if validation has said anything. Declare it last, so that it hears of leaks too.
 pub struct Verdict;
@@ -12,7 +12,7 @@ pub struct Verdict;
 impl Drop for Verdict {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            validation_verdict().unwrap();
+            check_validation().unwrap();
         }
     }
 }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use ash::vk;
 
 use super::Gpu;
-use super::garbage::Garbage;
+use super::deletion_queue::Resource;
 
 const MAX_PASSES: usize = 31;
 
@@ -32,7 +32,7 @@ impl Timer {
             let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
             // SAFETY: a plain pool.
             let created = unsafe { gpu.raw.create_query_pool(&info.query_count(MAX_PASSES as u32 + 1), None) };
-            pool = gpu.christen(created?, "pass times");
+            pool = gpu.set_debug_name(created?, "pass times");
         }
         Ok(Self { gpu: gpu.clone(), pool, passes: ArrayVec::new() })
     }
@@ -83,6 +83,6 @@ impl Timer {
 
 impl Drop for Timer {
     fn drop(&mut self) {
-        self.gpu.discard(Garbage::QueryPool(self.pool));
+        self.gpu.discard(Resource::QueryPool(self.pool));
     }
 }

@@ -52,7 +52,7 @@ impl Commands {
     pub fn zero(&self, buffers: &[&Buffer], bytes: usize) {
         self.barrier(Stage::COPY);
         for buffer in buffers {
-            self.tally.clear(bytes.min(buffer.size()) as u64);
+            self.counters.clear(bytes.min(buffer.size()) as u64);
             // SAFETY: the range is inside the buffer.
             unsafe { self.gpu.raw.cmd_fill_buffer(self.raw, buffer.raw, 0, bytes.min(buffer.size()) as u64, 0) };
         }

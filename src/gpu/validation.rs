@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 static FIRST_MESSAGE: Mutex<Option<String>> = Mutex::new(None);
 
 /// Fails if the validation layer has reported anything so far.
-pub fn validation_verdict() -> Result<()> {
+pub fn check_validation() -> Result<()> {
     match &*FIRST_MESSAGE.lock() {
         Some(message) => bail!("Vulkan validation failed: {message}"),
         None => Ok(()),

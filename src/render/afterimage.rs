@@ -1,15 +1,15 @@
-//! The afterimage: each frame's grains over the fading trails of those before.
+//! The afterimage: each frame's particles over the fading trails of those before.
 
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use glam::Vec4;
 
-use super::{Blanks, Grains, Layer, in_whole_tiles};
+use super::{DrawnParticles, DummyResources, ParticleLayer, in_whole_tiles};
+use crate::core::layout::{self, Afterimage};
+use crate::core::math::{PixelRect, Rect};
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Image, Memory, shaders};
-use crate::layout::{self, Afterimage};
-use crate::look::{Blending, Look};
-use crate::math::{PixelRect, Rect};
+use crate::render::params::{Blending, FrameParams};
 
 /// What is left of earlier frames (see `shaders/lib/afterimage.glsl`).
 pub struct Trails {
@@ -21,7 +21,7 @@ pub struct Trails {
 
 /// One frame's use of the trails.
 #[derive(Clone, Copy)]
-pub struct Trailing<'a> {
+pub struct TrailBindings<'a> {
     pub binds: [Bind<'a>; 2],
     pub variant: u32,
     kept: f32,
@@ -30,7 +30,7 @@ pub struct Trailing<'a> {
 }
 
 impl Trails {
-    pub fn new(gpu: &Rc<Gpu>, layer: Layer, look: &Look) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer, params: &FrameParams) -> Result<Self> {
         let area = in_whole_tiles(layer.size);
         let bytes = area.element_product() as usize * size_of::<u32>();
         ensure!(
@@ -38,7 +38,7 @@ impl Trails {
             "at this size trails need a larger buffer than {} allows: use a smaller --size, or no afterimage",
             gpu.adapter.name
         );
-        let is_wide = look.tint.is_none() && look.blending == Blending::Over;
+        let is_wide = params.tint.is_none() && params.blending == Blending::Over;
         let buffer = |bytes| Buffer::new(gpu, "trails", bytes, Memory::Device);
         Ok(Self { words: [buffer(bytes)?, buffer(if is_wide { bytes } else { 4 })?], width: area.x, left: None })
     }
@@ -48,14 +48,14 @@ impl Trails {
     }
 
     /// Widens the look's bounds to the last frame's, so that what has faded there is also wiped.
-    pub fn begin(&mut self, commands: &Commands, look: &mut Look, elapsed: f64) -> Trailing<'_> {
+    pub fn begin(&mut self, commands: &Commands, params: &mut FrameParams, elapsed: f64) -> TrailBindings<'_> {
         let [first, second] = &self.words;
-        match self.left.replace(look.bounds) {
-            Some(left) => look.bounds = look.bounds.union(left),
+        match self.left.replace(params.bounds) {
+            Some(left) => params.bounds = params.bounds.union(left),
             None => commands.zero(&[first, second], first.size()),
         }
-        let (kept, subtracted) = look.afterimage.decay(elapsed);
-        Trailing {
+        let (kept, subtracted) = params.afterimage.decay(elapsed);
+        TrailBindings {
             binds: [first, second].map(Bind::Storage),
             variant: layout::TRAILING,
             kept,
@@ -65,14 +65,14 @@ impl Trails {
     }
 }
 
-impl<'a> Trailing<'a> {
-    pub(super) fn none(blanks: &'a Blanks) -> Self {
-        Self { binds: [Bind::Storage(&blanks.buffer); 2], variant: 0, kept: 0.0, subtracted: 0.0, width: 0 }
+impl<'a> TrailBindings<'a> {
+    pub(super) fn none(dummies: &'a DummyResources) -> Self {
+        Self { binds: [Bind::Storage(&dummies.buffer); 2], variant: 0, kept: 0.0, subtracted: 0.0, width: 0 }
     }
 
-    pub(super) fn of(self, grains: Grains) -> Afterimage {
+    pub(super) fn of(self, particles: DrawnParticles) -> Afterimage {
         let Self { kept, subtracted, width, .. } = self;
-        Afterimage { resolve: grains.resolve, kept, subtracted, width: width as i32, unused: 0 }
+        Afterimage { resolve: particles.resolve, kept, subtracted, width: width as i32, unused: 0 }
     }
 }
 
@@ -80,20 +80,23 @@ impl<'a> Trailing<'a> {
 /// unless there was nothing to draw.
 pub(super) fn draw<'a>(
     commands: &mut Commands,
-    grains: Grains,
-    trailing: Trailing,
+    particles: DrawnParticles,
+    trail_bindings: TrailBindings,
     target: &'a Image,
     within: PixelRect,
 ) -> Result<Option<&'a Image>> {
     if within.is_empty() {
         return Ok(None);
     }
-    let program =
-        grains.reader(&shaders::AFTERIMAGE_FRAG_ACCUMULATOR, &shaders::AFTERIMAGE_FRAG_IMAGE, trailing.variant);
-    let binds = [grains.binds, trailing.binds];
+    let program = particles.reader(
+        &shaders::AFTERIMAGE_FRAG_ACCUMULATOR,
+        &shaders::AFTERIMAGE_FRAG_IMAGE,
+        trail_bindings.variant,
+    );
+    let binds = [particles.binds, trail_bindings.binds];
     commands.pass(c"afterimage", |commands| {
         commands.render(target, Vec4::ZERO, |pass| {
-            pass.draw(&program, binds.as_flattened(), &trailing.of(grains), within, 1)
+            pass.draw(&program, binds.as_flattened(), &trail_bindings.of(particles), within, 1)
         })
     })?;
     Ok(Some(target))

@@ -1,59 +1,60 @@
-//! Counts a frame's grains: the simulation packs instances as for the raster path, and the CPU reads them.
+//! Counts a frame's particles: the simulation packs instances as for the raster path, and the CPU reads them.
 
 use anyhow::Result;
 use glam::{IVec2, UVec2, Vec2};
 use half::f16;
 
 use super::raster::Instances;
-use super::{Renderer, Subject, sprite_variant};
+use super::{Drawable, Renderer, sprite_variant};
+use crate::core::layout::{Instance, LEAST_COORDINATE, SUBPIXELS};
+use crate::core::math::PixelRect;
 use crate::gpu::{Buffer, Commands, Memory, Queue};
-use crate::layout::{Instance, LEAST_COORDINATE, SUBPIXELS};
-use crate::math::PixelRect;
 
-/// What became of one frame's grains. Pixels are those of the particle layer.
+/// What became of one frame's particles. Pixels are those of the particle layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Census {
+pub struct ParticleStats {
     pub simulated: u64,
     /// Those that are alive and on screen.
     pub drawn: u64,
-    /// The pixels in the box around each drawn grain, added up.
+    /// The pixels in the box around each drawn particle, added up.
     pub fragments: u64,
     /// The pixels that are in at least one box.
     pub covered: u64,
-    /// How the grains are shaded, as bits of a shader variant.
+    /// How the particles are shaded, as bits of a shader variant.
     pub variant: u32,
 }
 
 /// A frame's instances, on their way to be counted.
-pub struct Roll {
+pub struct StatsReadback {
     instances: Instances,
     touched: PixelRect,
-    census: Census,
+    census: ParticleStats,
 }
 
 impl Renderer {
-    /// Simulates a subject's grains without drawing them.
-    pub fn call_roll(&self, commands: &mut Commands, subject: &dyn Subject) -> Result<Roll> {
-        let (look, instances) = (subject.look(), Instances::new(commands.gpu(), subject.capacity())?);
-        let simulated = instances.fill(commands, self.layer, subject, &look)? as u64;
-        let census = Census { simulated, variant: sprite_variant(commands.gpu(), &look), ..Census::default() };
-        Ok(Roll { instances, touched: self.layer.touched(&look), census })
+    /// Simulates a subject's particles without drawing them.
+    pub fn collect_stats(&self, commands: &mut Commands, subject: &dyn Drawable) -> Result<StatsReadback> {
+        let (params, instances) = (subject.params(), Instances::new(commands.gpu(), subject.capacity())?);
+        let simulated = instances.fill(commands, self.layer, subject, &params)? as u64;
+        let census =
+            ParticleStats { simulated, variant: sprite_variant(commands.gpu(), &params), ..ParticleStats::default() };
+        Ok(StatsReadback { instances, touched: self.layer.touched(&params), census })
     }
 }
 
-impl Roll {
+impl StatsReadback {
     /// Reads the instances back, one buffer at a time.
-    pub fn count(self, queue: &mut Queue) -> Result<Census> {
+    pub fn count(self, queue: &mut Queue) -> Result<ParticleStats> {
         let Self { instances, touched, mut census } = self;
         let width = touched.size().x as usize;
         let mut is_covered = vec![false; touched.size().element_product() as usize];
         for (buffer, count) in instances.segments(census.simulated as usize) {
             let readback = Buffer::new(queue.gpu(), "census", count * size_of::<Instance>(), Memory::Readback)?;
-            let ((), ticket) = queue.submit(|commands| {
+            let ((), submission) = queue.submit(|commands| {
                 commands.copy(buffer, &readback);
                 Ok(())
             })?;
-            queue.wait(ticket)?;
+            queue.wait(submission)?;
             for area in bytemuck::cast_slice(readback.bytes()).iter().filter_map(footprint) {
                 let area = area.intersect(touched);
                 census.drawn += 1;
@@ -64,11 +65,11 @@ impl Roll {
                 }
             }
         }
-        Ok(Census { covered: is_covered.iter().filter(|&&is_covered| is_covered).count() as u64, ..census })
+        Ok(ParticleStats { covered: is_covered.iter().filter(|&&is_covered| is_covered).count() as u64, ..census })
     }
 }
 
-/// The pixels whose centres a grain can reach, as in `shaders/lib/sprite.glsl`; none if it was culled.
+/// The pixels whose centres a particle can reach, as in `shaders/lib/sprite.glsl`; none if it was culled.
 fn footprint(instance: &Instance) -> Option<PixelRect> {
     let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
     let diameter = Some(halves(instance.diameter_and_alpha).x).filter(|&diameter| diameter > 0.0)?;

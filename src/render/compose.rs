@@ -1,27 +1,27 @@
-//! The compose pass: the grains, their trails and their glow, over the background.
+//! The compose pass: the particles, their trails and their glow, over the background.
 
 use anyhow::Result;
 use glam::Vec4;
 
-use super::afterimage::Trailing;
-use super::{Grains, Layer, glow};
+use super::afterimage::TrailBindings;
+use super::{DrawnParticles, ParticleLayer, glow};
+use crate::core::layout::{self, Compose};
+use crate::core::math::DESIGN_HEIGHT;
 use crate::gpu::{Bind, DrawPass, Image, shaders};
-use crate::layout::{self, Compose};
-use crate::look::{Blending, Look, Pattern};
-use crate::math::DESIGN_HEIGHT;
+use crate::render::params::{Blending, FrameParams, Pattern};
 
 const BLOOM: f32 = 3.0;
 
 /// The pass has been cleared to the background's colour, so only what differs from that is drawn.
 pub fn draw(
     pass: &DrawPass,
-    grains: Grains,
-    trailing: Trailing,
-    layer: Layer,
+    particles: DrawnParticles,
+    trail_bindings: TrailBindings,
+    layer: ParticleLayer,
     glow: &Image,
-    look: &Look,
+    params: &FrameParams,
 ) -> Result<()> {
-    let (frame, backdrop) = (pass.frame.size(), look.backdrop);
+    let (frame, backdrop) = (pass.frame.size(), params.backdrop);
     let scale = frame.y as f32 / DESIGN_HEIGHT;
     let (pattern, tick) = match backdrop.pattern {
         None => (0, 0),
@@ -31,31 +31,31 @@ pub fn draw(
     };
     let within = match backdrop.pattern {
         Some(_) => pass.frame,
-        None if look.glow > 0.0 => glow::bounds(look).pixels(scale, frame),
-        None if frame == layer.size => layer.touched(look),
-        None => look.bounds.grown(2.0 / layer.scale).pixels(scale, frame),
+        None if params.glow > 0.0 => glow::bounds(params).pixels(scale, frame),
+        None if frame == layer.size => layer.touched(params),
+        None => params.bounds.grown(2.0 / layer.scale).pixels(scale, frame),
     };
     let effects = layout::variant([
-        (look.glow > 0.0, layout::GLOWING),
-        (look.is_overdraw, layout::OVERDRAW),
+        (params.glow > 0.0, layout::GLOWING),
+        (params.is_overdraw, layout::OVERDRAW),
         (frame != layer.size, layout::RESAMPLED),
-        (backdrop.lift != Vec4::ZERO, layout::LIFTED),
+        (backdrop.contrast_tint != Vec4::ZERO, layout::CONTRAST_TINTED),
     ]);
-    let variant = trailing.variant | pattern | effects;
-    let program = grains.reader(&shaders::COMPOSE_FRAG_ACCUMULATOR, &shaders::COMPOSE_FRAG_IMAGE, variant);
+    let variant = trail_bindings.variant | pattern | effects;
+    let program = particles.reader(&shaders::COMPOSE_FRAG_ACCUMULATOR, &shaders::COMPOSE_FRAG_IMAGE, variant);
     let push = Compose {
-        afterimage: trailing.of(grains),
+        afterimage: trail_bindings.of(particles),
         background: backdrop.colour.into(),
-        swing: backdrop.pattern.map_or(backdrop.colour, |(_, swing)| swing).into(),
-        lift: backdrop.lift.into(),
+        pattern_colour: backdrop.pattern.map_or(backdrop.colour, |(_, pattern_colour)| pattern_colour).into(),
+        contrast_tint: backdrop.contrast_tint.into(),
         pixel_to_uv: 1.0 / frame.as_vec2(),
         pixel_to_layer: layer.scale / scale / layer.size.as_vec2(),
         aspect: frame.x as f32 / frame.y as f32,
-        glow: look.glow,
+        glow: params.glow,
         // Where added light is dense it flares, so ridges and cores glow more than thin dust does.
-        bloom: if look.blending == Blending::Add { BLOOM * look.glow } else { 0.0 },
+        bloom: if params.blending == Blending::Add { BLOOM * params.glow } else { 0.0 },
         tick,
     };
-    let ([first, second], [third, fourth]) = (grains.binds, trailing.binds);
+    let ([first, second], [third, fourth]) = (particles.binds, trail_bindings.binds);
     pass.draw(&program, &[first, second, third, fourth, Bind::Image(glow)], &push, within, 1)
 }

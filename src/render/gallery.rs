@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::photos::Photos;
 use super::terrain::Terrain;
-use super::{Sink, Subject, nodes};
-use crate::gallery::View;
+use super::{Drawable, SpriteSink, nodes};
 use crate::gpu::{Commands, DrawPass};
-use crate::look::Look;
+use crate::render::params::FrameParams;
+use crate::scene::gallery::View;
 
 pub struct GallerySubject {
     pub view: View,
@@ -27,16 +27,16 @@ impl GallerySubject {
     }
 }
 
-impl Subject for GallerySubject {
-    fn look(&self) -> Look {
-        Terrain::look(&self.view, self.has_afterimage, self.glow)
+impl Drawable for GallerySubject {
+    fn params(&self) -> FrameParams {
+        Terrain::params(&self.view, self.has_afterimage, self.glow)
     }
 
     fn capacity(&self) -> usize {
         self.terrain.capacity()
     }
 
-    fn simulate(&self, sink: &mut Sink) -> Result<()> {
+    fn simulate(&self, sink: &mut SpriteSink) -> Result<()> {
         self.terrain.simulate(sink, &self.view)
     }
 

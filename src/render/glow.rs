@@ -1,15 +1,15 @@
-//! The glow pass: the grains are blurred down a pyramid and gathered back up, so a tight halo sits in a wide haze.
+//! The glow pass: the particles are blurred down a pyramid and gathered back up, so a tight halo sits in a wide haze.
 
 use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{UVec2, Vec4};
 
-use super::{Grains, LAYER_FORMAT, Layer, Subject};
+use super::{Drawable, DrawnParticles, LAYER_FORMAT, ParticleLayer};
+use crate::core::layout::{Blur, Shrink};
+use crate::core::math::{DESIGN_HEIGHT, Rect};
 use crate::gpu::{Bind, Blend, Commands, DrawPass, Gpu, Image, ImageUse, Program, shaders};
-use crate::layout::{Blur, Shrink};
-use crate::look::Look;
-use crate::math::{DESIGN_HEIGHT, Rect};
+use crate::render::params::FrameParams;
 
 /// About how tall the pyramid's first level is, which is made of whole blocks of pixels.
 const FIRST_HEIGHT: u32 = 270;
@@ -21,7 +21,7 @@ const HAZE: f32 = 0.62;
 const REACH: f32 = 280.0;
 
 pub struct Glow {
-    layer: Layer,
+    layer: ParticleLayer,
     /// The side of the block of pixels under one texel of the first level.
     block: u32,
     down: Vec<Image>,
@@ -30,12 +30,12 @@ pub struct Glow {
 }
 
 /// Holds everything that glows, and its glow.
-pub fn bounds(look: &Look) -> Rect {
-    look.bounds.union(look.solid_bounds).grown(REACH)
+pub fn bounds(params: &FrameParams) -> Rect {
+    params.bounds.union(params.solid_bounds).grown(REACH)
 }
 
 impl Glow {
-    pub fn new(gpu: &Rc<Gpu>, layer: Layer) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer) -> Result<Self> {
         let block = ((layer.size.y + FIRST_HEIGHT / 2) / FIRST_HEIGHT).max(1);
         let image = |size| Image::new(gpu, "glow", size, LAYER_FORMAT, ImageUse::Layer);
         let level = |&height: &u32| {
@@ -51,22 +51,28 @@ impl Glow {
         })
     }
 
-    pub fn draw(&self, commands: &mut Commands, grains: Grains, subject: &dyn Subject, look: &Look) -> Result<&Image> {
+    pub fn draw(
+        &self,
+        commands: &mut Commands,
+        particles: DrawnParticles,
+        subject: &dyn Drawable,
+        params: &FrameParams,
+    ) -> Result<&Image> {
         commands.pass(c"glow", |commands| {
             let (first, last) = (&self.down[0], &self.down[self.down.len() - 1]);
             commands.render(first, Vec4::ZERO, |pass| {
-                let program = grains.reader(&shaders::SHRINK_FRAG_ACCUMULATOR, &shaders::SHRINK_FRAG_IMAGE, 0);
-                let push = Shrink { resolve: grains.resolve, block: self.block as i32 };
-                pass.draw(&program, &grains.binds, &push, self.layer.touched(look).in_blocks(self.block), 1)?;
+                let program = particles.reader(&shaders::SHRINK_FRAG_ACCUMULATOR, &shaders::SHRINK_FRAG_IMAGE, 0);
+                let push = Shrink { resolve: particles.resolve, block: self.block as i32 };
+                pass.draw(&program, &particles.binds, &push, self.layer.touched(params).in_blocks(self.block), 1)?;
                 subject.draw_radiance(pass)
             })?;
             for pair in self.down.windows(2) {
-                commands.render(&pair[1], Vec4::ZERO, |pass| blur(pass, &pair[0], 1.0, Blend::Replace, look))?;
+                commands.render(&pair[1], Vec4::ZERO, |pass| blur(pass, &pair[0], 1.0, Blend::Replace, params))?;
             }
             self.up.iter().zip(&self.down[1..]).rev().try_fold(last, |wider, (target, same_size)| {
                 commands.render(target, Vec4::ZERO, |pass| {
-                    blur(pass, wider, HAZE, Blend::Replace, look)?;
-                    blur(pass, same_size, 1.0 - HAZE, Blend::Add, look)
+                    blur(pass, wider, HAZE, Blend::Replace, params)?;
+                    blur(pass, same_size, 1.0 - HAZE, Blend::Add, params)
                 })?;
                 Ok(target)
             })
@@ -74,10 +80,10 @@ impl Glow {
     }
 }
 
-fn blur(pass: &DrawPass, source: &Image, weight: f32, blend: Blend, look: &Look) -> Result<()> {
+fn blur(pass: &DrawPass, source: &Image, weight: f32, blend: Blend, params: &FrameParams) -> Result<()> {
     let size = pass.frame.size();
     // The taps are one texel apart in whichever of the two images is coarser.
     let push = Blur { pixel_to_uv: 1.0 / size.as_vec2(), tap_spacing: 1.0 / size.min(source.size).as_vec2(), weight };
-    let within = bounds(look).pixels(size.y as f32 / DESIGN_HEIGHT, size);
-    pass.draw(&Program::covering(&shaders::BLUR_FRAG, 0, blend), &[Bind::Image(source)], &push, within, 1)
+    let within = bounds(params).pixels(size.y as f32 / DESIGN_HEIGHT, size);
+    pass.draw(&Program::fullscreen(&shaders::BLUR_FRAG, 0, blend), &[Bind::Image(source)], &push, within, 1)
 }

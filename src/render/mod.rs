@@ -6,6 +6,7 @@ mod compose;
 mod gallery;
 mod glow;
 mod nodes;
+pub mod params;
 mod patch;
 mod photos;
 mod raster;
@@ -24,35 +25,35 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::{UVec2, Vec3};
 
-use self::afterimage::{Trailing, Trails};
-pub use self::census::Census;
+use self::afterimage::{TrailBindings, Trails};
+pub use self::census::ParticleStats;
 pub use self::gallery::GallerySubject;
 use self::glow::Glow;
-pub use self::patch::Patch;
+pub use self::patch::Overlay;
 pub use self::photos::Photos;
 use self::raster::Raster;
-pub use self::sheet::Sheet;
-pub use self::simulation::{Simulation, Sink};
+pub use self::sheet::UiMesh;
+pub use self::simulation::{Simulation, SpriteSink};
 use self::splat::Accumulator;
 pub use self::terrain::Terrain;
-pub use self::turn::Turntable;
+pub use self::turn::RotatePass;
+use crate::core::layout::{self, Region, Resolve};
+use crate::core::math::{DESIGN_HEIGHT, PixelRect};
 use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Format, Gpu, Image, ImageUse, Program, Shader};
-use crate::layout::{self, Region, Resolve};
-use crate::look::{Blending, Look, Path};
-use crate::math::{DESIGN_HEIGHT, PixelRect};
+use crate::render::params::{Blending, FrameParams, RenderPath};
 
-/// Half floats: in eight bits, faint grains and slow fades round away.
+/// Half floats: in eight bits, faint particles and slow fades round away.
 const LAYER_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 
 /// A scene, as the renderer sees it.
-pub trait Subject {
-    fn look(&self) -> Look;
+pub trait Drawable {
+    fn params(&self) -> FrameParams;
 
     /// The most particles that one frame simulates.
     fn capacity(&self) -> usize;
 
     /// Runs the simulation over every particle that may show.
-    fn simulate(&self, sink: &mut Sink) -> Result<()>;
+    fn simulate(&self, sink: &mut SpriteSink) -> Result<()>;
 
     /// Draws what stays sharp, over the particles.
     fn draw_solids(&self, pass: &DrawPass) -> Result<()>;
@@ -65,33 +66,33 @@ pub trait Subject {
 
 /// The buffers and images of one frame size and path. Each is made when a frame first needs it.
 pub struct Renderer {
-    path: Path,
-    layer: Layer,
+    path: RenderPath,
+    layer: ParticleLayer,
     raster: Option<Raster>,
     accumulator: Option<Accumulator>,
     trails: Option<Trails>,
     glow: Option<Glow>,
     trailed: Option<Image>,
-    blanks: Option<Blanks>,
+    dummies: Option<DummyResources>,
 }
 
 /// Bound where a shader has an input that its variant never reads.
-struct Blanks {
+struct DummyResources {
     image: Image,
     buffer: Buffer,
 }
 
 /// The pixel grid that particles are drawn on, which may be coarser than the frame.
 #[derive(Clone, Copy)]
-struct Layer {
+struct ParticleLayer {
     size: UVec2,
     /// Its pixels to a design pixel.
     scale: f32,
 }
 
-/// Drawn grains, as the passes that read them bind them.
+/// Drawn particles, as the passes that read them bind them.
 #[derive(Clone, Copy)]
-struct Grains<'a> {
+struct DrawnParticles<'a> {
     binds: [Bind<'a>; 2],
     in_accumulator: bool,
     variant: u32,
@@ -100,17 +101,18 @@ struct Grains<'a> {
 
 impl Renderer {
     /// `particle_scale` is the particles' resolution as a share of the frame's.
-    pub fn new(frame: UVec2, particle_scale: f32, path: Path) -> Self {
-        let layer = Layer::new(frame, particle_scale);
-        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, trailed: None, blanks: None }
+    pub fn new(frame: UVec2, particle_scale: f32, path: RenderPath) -> Self {
+        let layer = ParticleLayer::new(frame, particle_scale);
+        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, trailed: None, dummies: None }
     }
 
     /// Whether the compute path's accumulator fits this device.
-    pub fn can_splat(gpu: &Gpu, frame: UVec2, particle_scale: f32, look: &Look) -> bool {
-        Accumulator::bytes(Layer::new(frame, particle_scale).size, look) as u64 <= gpu.adapter.max_storage_buffer_bytes
+    pub fn can_splat(gpu: &Gpu, frame: UVec2, particle_scale: f32, params: &FrameParams) -> bool {
+        Accumulator::bytes(ParticleLayer::new(frame, particle_scale).size, params) as u64
+            <= gpu.adapter.max_storage_buffer_bytes
     }
 
-    pub fn path(&self) -> Path {
+    pub fn path(&self) -> RenderPath {
         self.path
     }
 
@@ -123,64 +125,71 @@ impl Renderer {
     pub fn draw(
         &mut self,
         commands: &mut Commands,
-        subject: &dyn Subject,
-        look: &Look,
+        subject: &dyn Drawable,
+        params: &FrameParams,
         elapsed: f64,
-        output: Option<(&Image, &[Patch])>,
+        output: Option<(&Image, &[Overlay])>,
     ) -> Result<()> {
         let (gpu, layer) = (&commands.gpu().clone(), self.layer);
-        let blanks = &*made(&mut self.blanks, || Blanks::new(commands))?;
-        let mut look = *look;
-        let mut trailing = Trailing::none(blanks);
-        if look.trailed {
-            trailing = made(&mut self.trails, || Trails::new(gpu, layer, &look))?.begin(commands, &mut look, elapsed);
+        let dummies = &*get_or_try_init(&mut self.dummies, || DummyResources::new(commands))?;
+        let mut params = *params;
+        let mut trail_bindings = TrailBindings::none(dummies);
+        if params.trailed {
+            trail_bindings = get_or_try_init(&mut self.trails, || Trails::new(gpu, layer, &params))?.begin(
+                commands,
+                &mut params,
+                elapsed,
+            );
         }
-        let look = &look;
-        let mut grains = match self.path {
-            Path::Raster => {
+        let params = &params;
+        let mut particles = match self.path {
+            RenderPath::Raster => {
                 self.raster.take_if(|raster| raster.capacity() < subject.capacity());
-                made(&mut self.raster, || Raster::new(gpu, layer, subject.capacity()))?.draw(
+                get_or_try_init(&mut self.raster, || Raster::new(gpu, layer, subject.capacity()))?.draw(
                     commands,
                     subject,
-                    look,
-                    &blanks.image,
+                    params,
+                    &dummies.image,
                 )?
             }
-            Path::Compute => {
-                self.accumulator.take_if(|accumulator| !accumulator.suits(look));
-                made(&mut self.accumulator, || Accumulator::new(gpu, layer, look))?.draw(commands, subject, look)?
+            RenderPath::Compute => {
+                self.accumulator.take_if(|accumulator| !accumulator.suits(params));
+                get_or_try_init(&mut self.accumulator, || Accumulator::new(gpu, layer, params))?
+                    .draw(commands, subject, params)?
             }
         };
-        let mut glow = &blanks.image;
-        if look.glow > 0.0 && output.is_some() {
-            glow = made(&mut self.glow, || Glow::new(gpu, layer))?.draw(commands, grains, subject, look)?;
+        let mut glow = &dummies.image;
+        if params.glow > 0.0 && output.is_some() {
+            glow = get_or_try_init(&mut self.glow, || Glow::new(gpu, layer))?
+                .draw(commands, particles, subject, params)?;
         }
         // Composing updates the trails on its way, unless its pixels are not the layer's.
         if output.is_none_or(|(output, _)| output.size != layer.size) {
-            let image = made(&mut self.trailed, || layer.image(gpu, "trailed grains"))?;
-            let image =
-                afterimage::draw(commands, grains, trailing, image, layer.touched(look))?.unwrap_or(&blanks.image);
-            (grains, trailing) = (Grains::in_image(image, layout::COLOURED, grains.resolve), Trailing::none(blanks));
+            let image = get_or_try_init(&mut self.trailed, || layer.image(gpu, "trailed particles"))?;
+            let image = afterimage::draw(commands, particles, trail_bindings, image, layer.touched(params))?
+                .unwrap_or(&dummies.image);
+            (particles, trail_bindings) =
+                (DrawnParticles::in_image(image, layout::COLOURED, particles.resolve), TrailBindings::none(dummies));
         }
-        let Some((output, patches)) = output else { return Ok(()) };
+        let Some((output, overlays)) = output else { return Ok(()) };
         commands.pass(c"compose", |commands| {
-            commands.render(output, look.backdrop.colour, |pass| {
-                compose::draw(pass, grains, trailing, layer, glow, look)?;
+            commands.render(output, params.backdrop.colour, |pass| {
+                compose::draw(pass, particles, trail_bindings, layer, glow, params)?;
                 subject.draw_solids(pass)?;
-                patches.iter().try_for_each(|patch| patch.draw(pass))
+                overlays.iter().try_for_each(|patch| patch.draw(pass))
             })
         })
     }
 }
 
-impl Blanks {
+impl DummyResources {
     fn new(commands: &Commands) -> Result<Self> {
         let image = commands.texture("blank", UVec2::ONE, LAYER_FORMAT, &[&[0; 8]])?;
         Ok(Self { image, buffer: commands.upload("blank", &[0; 4])? })
     }
 }
 
-impl Layer {
+impl ParticleLayer {
     fn new(frame: UVec2, share: f32) -> Self {
         let height = (frame.y as f32 * share).round().max(1.0);
         let width = (u64::from(frame.x) * height as u64).div_ceil(frame.y.into());
@@ -191,14 +200,14 @@ impl Layer {
         Image::new(gpu, name, self.size, LAYER_FORMAT, ImageUse::Layer)
     }
 
-    /// The pixels that a frame's grains and trails may touch.
-    fn touched(self, look: &Look) -> PixelRect {
-        // The smallest grain still reaches one pixel.
-        look.bounds.grown(1.0 / self.scale).pixels(self.scale, self.size)
+    /// The pixels that a frame's particles and trails may touch.
+    fn touched(self, params: &FrameParams) -> PixelRect {
+        // The smallest particle still reaches one pixel.
+        params.bounds.grown(1.0 / self.scale).pixels(self.scale, self.size)
     }
 }
 
-impl<'a> Grains<'a> {
+impl<'a> DrawnParticles<'a> {
     fn in_image(image: &'a Image, variant: u32, resolve: Resolve) -> Self {
         let binds = [Bind::Image(image), Bind::Unused];
         Self { binds, in_accumulator: false, variant, resolve }
@@ -206,7 +215,7 @@ impl<'a> Grains<'a> {
 
     /// Picks the variant of a shader that reads them.
     fn reader(&self, of_accumulator: &'static Shader, of_image: &'static Shader, variant: u32) -> Program {
-        Program::covering(
+        Program::fullscreen(
             if self.in_accumulator { of_accumulator } else { of_image },
             self.variant | variant,
             Blend::Replace,
@@ -215,13 +224,13 @@ impl<'a> Grains<'a> {
 }
 
 /// The variant bits that every shader which handles this look's sprites shares.
-fn sprite_variant(gpu: &Gpu, look: &Look) -> u32 {
+fn sprite_variant(gpu: &Gpu, params: &FrameParams) -> u32 {
     layout::variant([
         (gpu.adapter.software, layout::ON_CPU),
-        (look.tint.is_none(), layout::COLOURED),
-        (look.blending == Blending::Add, layout::ADDITIVE),
-        (look.streaked, layout::STREAKED),
-        (look.is_overdraw, layout::OVERDRAW),
+        (params.tint.is_none(), layout::COLOURED),
+        (params.blending == Blending::Add, layout::ADDITIVE),
+        (params.streaked, layout::STREAKED),
+        (params.is_overdraw, layout::OVERDRAW),
     ])
 }
 
@@ -230,11 +239,11 @@ fn in_whole_tiles(size: UVec2) -> UVec2 {
     size.map(|side| side.next_multiple_of(1 << layout::TILE_BITS))
 }
 
-fn resolve(region: Region, look: &Look) -> Resolve {
-    Resolve { region, tint: look.tint.unwrap_or(Vec3::ONE).extend(1.0).into() }
+fn resolve(region: Region, params: &FrameParams) -> Resolve {
+    Resolve { region, tint: params.tint.unwrap_or(Vec3::ONE).extend(1.0).into() }
 }
 
-fn made<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+fn get_or_try_init<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
     let value = slot.take().map_or_else(make, Ok)?;
     Ok(slot.insert(value))
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use glam::{FloatExt, IVec2, Vec2, Vec4};
 
-use super::Patch;
-use super::photos::{Photos, Whole};
-use crate::gallery::{DetailLayout, NodeView, View};
+use super::Overlay;
+use super::photos::{FullSizeTexture, Photos};
+use crate::core::layout::{CaptionSprite, NodeSprite};
+use crate::core::math::{Curve, PixelRect, Random, Rect};
 use crate::gpu::{Bind, Blend, DrawPass, Image, Program, Shader, shaders};
-use crate::layout::{CaptionSprite, NodeSprite};
-use crate::math::{Curve, PixelRect, Random, Rect};
+use crate::scene::gallery::{DetailLayout, NodeView, View};
 
 /// How much of the scene an open photo's veil hides.
 const VEIL_OPACITY: f32 = 0.8;
@@ -21,7 +21,7 @@ pub fn draw(pass: &DrawPass, view: &View, photos: &Photos) -> Result<()> {
     for (index, node) in view.nodes.iter().enumerate().filter(|(_, node)| node.visibility > 0.0) {
         if first_open == Some(index) {
             let openness: f32 = view.nodes.iter().map(|node| node.detail).sum();
-            Patch::Flat { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
+            Overlay::Flat { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
         }
         let mut node = *node;
         if view.reduces_motion && node.detail > 0.0 {
@@ -31,12 +31,12 @@ pub fn draw(pass: &DrawPass, view: &View, photos: &Photos) -> Result<()> {
             node = NodeView { detail: 1.0, hover: 1.0, visibility: node.detail, ..node };
         }
         match photos.whole(node.photo).filter(|_| node.detail > 0.0) {
-            Some(whole) => draw_whole(pass, view, &node, whole)?,
+            Some(whole) => draw_full_size(pass, view, &node, whole)?,
             None => draw_thumbnail(pass, view, &node, photos)?,
         }
     }
     if view.darkness > 0.0 {
-        Patch::Flat { area: pass.frame, colour: Vec4::W * view.darkness }.draw(pass)
+        Overlay::Flat { area: pass.frame, colour: Vec4::W * view.darkness }.draw(pass)
     } else {
         Ok(())
     }
@@ -67,20 +67,20 @@ fn draw_thumbnail(pass: &DrawPass, view: &View, node: &NodeView, photos: &Photos
     draw_sprite(pass, &shaders::NODE_FRAG_THUMBNAIL, &photos.thumbnails, &sprite)
 }
 
-fn draw_whole(pass: &DrawPass, view: &View, node: &NodeView, whole: &Whole) -> Result<()> {
+fn draw_full_size(pass: &DrawPass, view: &View, node: &NodeView, whole: &FullSizeTexture) -> Result<()> {
     // One that arrives late unfolds from the square that stood in for it.
     let presence = Curve::Smoothstep.at(whole.resident.presence(view.time));
     let shape = whole.image.size.as_vec2();
-    let caption_height = whole.lettering.as_ref().map_or(0.0, |lettering| lettering.size.y as f32);
+    let caption_height = whole.caption_image.as_ref().map_or(0.0, |caption_image| caption_image.size.y as f32);
     let layout = DetailLayout::new(view.frame, 1.0.lerp(shape.x / shape.y, presence), caption_height * presence, node);
 
     let sprite = NodeSprite { crop: layout.crop(shape), ..sprite(view, node, &layout) };
     draw_sprite(pass, &shaders::NODE_FRAG_WHOLE, &whole.image, &sprite)?;
-    let Some(lettering) = &whole.lettering else { return Ok(()) };
-    let corner = layout.caption_top.as_ivec2() - IVec2::X * (lettering.size.x / 2) as i32;
+    let Some(caption_image) = &whole.caption_image else { return Ok(()) };
+    let corner = layout.caption_top.as_ivec2() - IVec2::X * (caption_image.size.x / 2) as i32;
     let caption = CaptionSprite { corner, opacity: layout.caption_opacity * presence * node.visibility };
-    let within = PixelRect { min: corner, max: corner + lettering.size.as_ivec2() };
-    pass.draw(&over(&shaders::CAPTION_FRAG), &[Bind::Texels(lettering)], &caption, within, 1)
+    let within = PixelRect { min: corner, max: corner + caption_image.size.as_ivec2() };
+    pass.draw(&over(&shaders::CAPTION_FRAG), &[Bind::Texels(caption_image)], &caption, within, 1)
 }
 
 fn sprite(view: &View, node: &NodeView, layout: &DetailLayout) -> NodeSprite {
@@ -107,5 +107,5 @@ fn area(pass: &DrawPass, sprite: &NodeSprite, spread: f32) -> PixelRect {
 }
 
 fn over(fragment: &'static Shader) -> Program {
-    Program::covering(fragment, 0, Blend::Over)
+    Program::fullscreen(fragment, 0, Blend::Over)
 }

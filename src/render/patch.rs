@@ -5,12 +5,12 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::Vec4;
 
-use super::Sheet;
+use super::UiMesh;
+use crate::core::math::PixelRect;
 use crate::gpu::{Blend, DrawPass, Program, shaders};
-use crate::math::PixelRect;
 
 #[derive(Clone)]
-pub enum Patch {
+pub enum Overlay {
     /// The colour is premultiplied.
     Flat {
         area: PixelRect,
@@ -20,14 +20,14 @@ pub enum Patch {
     Crumbs {
         covered: f32,
     },
-    Sheet(Rc<Sheet>),
+    UiMesh(Rc<UiMesh>),
 }
 
-impl Patch {
+impl Overlay {
     pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
-        let over = |shader| Program::covering(shader, 0, Blend::Over);
+        let over = |shader| Program::fullscreen(shader, 0, Blend::Over);
         match *self {
-            Self::Sheet(ref sheet) => sheet.draw(pass),
+            Self::UiMesh(ref sheet) => sheet.draw(pass),
             Self::Flat { area, colour } => pass.draw(&over(&shaders::PATCH_FRAG), &[], &colour, area, 1),
             Self::Crumbs { covered } => {
                 let push = pass.frame.size().as_vec2().extend(covered);

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::Vec4;
 
-use super::simulation::{SEGMENT, Sink, Target};
-use super::{Grains, Layer, Subject, resolve, sprite_variant};
+use super::simulation::{SEGMENT, SpriteSink, Target};
+use super::{Drawable, DrawnParticles, ParticleLayer, resolve, sprite_variant};
+use crate::core::layout::{self, Instance, Region};
+use crate::core::math::PixelRect;
 use crate::gpu::{Bind, Blend, Buffer, Commands, Gpu, Image, Memory, Program, shaders};
-use crate::layout::{self, Instance, Region};
-use crate::look::{Blending, Look};
-use crate::math::PixelRect;
+use crate::render::params::{Blending, FrameParams};
 
 pub struct Raster {
-    layer: Layer,
+    layer: ParticleLayer,
     instances: Instances,
     image: Image,
 }
@@ -28,10 +28,16 @@ impl Instances {
     }
 
     /// Runs a subject's simulation, and says how many it filled.
-    pub fn fill(&self, commands: &mut Commands, layer: Layer, subject: &dyn Subject, look: &Look) -> Result<usize> {
-        let (region, variant) = (region(layer.touched(look)), sprite_variant(commands.gpu(), look));
+    pub fn fill(
+        &self,
+        commands: &mut Commands,
+        layer: ParticleLayer,
+        subject: &dyn Drawable,
+        params: &FrameParams,
+    ) -> Result<usize> {
+        let (region, variant) = (region(layer.touched(params)), sprite_variant(commands.gpu(), params));
         let target = Target::Instances(&self.0);
-        let mut sink = Sink { commands, target, region, scale: layer.scale, variant, simulated: 0 };
+        let mut sink = SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 };
         subject.simulate(&mut sink).map(|()| sink.simulated)
     }
 
@@ -42,29 +48,31 @@ impl Instances {
 }
 
 impl Raster {
-    pub fn new(gpu: &Rc<Gpu>, layer: Layer, capacity: usize) -> Result<Self> {
-        Ok(Self { layer, instances: Instances::new(gpu, capacity)?, image: layer.image(gpu, "grains")? })
+    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer, capacity: usize) -> Result<Self> {
+        Ok(Self { layer, instances: Instances::new(gpu, capacity)?, image: layer.image(gpu, "particles")? })
     }
 
     pub fn capacity(&self) -> usize {
         self.instances.0.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
     }
 
-    /// With no grains, `blank` stands in for its image, which a tiler would otherwise clear and store for nothing.
+    /// With no particles, `blank` stands in for its image, which a tiler would otherwise clear and store for nothing.
     pub fn draw<'a>(
         &'a self,
         commands: &mut Commands,
-        subject: &dyn Subject,
-        look: &Look,
+        subject: &dyn Drawable,
+        params: &FrameParams,
         blank: &'a Image,
-    ) -> Result<Grains<'a>> {
-        let (touched, variant) = (self.layer.touched(look), sprite_variant(commands.gpu(), look));
-        let grains_in = |image| Grains::in_image(image, variant & !layout::STREAKED, resolve(region(touched), look));
+    ) -> Result<DrawnParticles<'a>> {
+        let (touched, variant) = (self.layer.touched(params), sprite_variant(commands.gpu(), params));
+        let particles_in =
+            |image| DrawnParticles::in_image(image, variant & !layout::STREAKED, resolve(region(touched), params));
         if touched.is_empty() {
-            return Ok(grains_in(blank));
+            return Ok(particles_in(blank));
         }
-        let count = commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, subject, look))?;
-        let blend = if look.blending == Blending::Add { Blend::Add } else { Blend::Over };
+        let count =
+            commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, subject, params))?;
+        let blend = if params.blending == Blending::Add { Blend::Add } else { Blend::Over };
         let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
         let pixel_to_clip = 2.0 / self.layer.size.as_vec2();
         commands.pass(c"raster", |commands| {
@@ -74,7 +82,7 @@ impl Raster {
                 })
             })
         })?;
-        Ok(grains_in(&self.image))
+        Ok(particles_in(&self.image))
     }
 }
 

@@ -5,25 +5,25 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use crate::core::layout::UiBatch;
+use crate::core::math::PixelRect;
 use crate::gpu::{Bind, Blend, Buffer, DrawPass, Image, Program, shaders};
-use crate::layout::SheetBatch;
-use crate::math::PixelRect;
 
-pub struct Sheet {
-    /// Three [`crate::layout::SheetVertex`] for each triangle.
+pub struct UiMesh {
+    /// Three [`crate::core::layout::UiVertex`] for each triangle.
     pub vertices: Buffer,
     pub texture: Rc<Image>,
     /// Runs of vertices, each with the pixels that it may touch.
     pub batches: Vec<(Range<u32>, PixelRect)>,
 }
 
-impl Sheet {
+impl UiMesh {
     pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
         let program =
             Program { vertex: &shaders::SHEET_VERT, fragment: &shaders::SHEET_FRAG, variant: 0, blend: Blend::Over };
         let binds = [Bind::Storage(&self.vertices), Bind::Image(&self.texture)];
         self.batches.iter().try_for_each(|(vertices, within)| {
-            let batch = SheetBatch { pixel_to_clip: 2.0 / pass.frame.size().as_vec2(), first: vertices.start };
+            let batch = UiBatch { pixel_to_clip: 2.0 / pass.frame.size().as_vec2(), first: vertices.start };
             pass.draw(&program, &binds, &batch, *within, vertices.len() as u32 / 3)
         })
     }

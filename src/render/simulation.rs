@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 use arrayvec::ArrayVec;
 
+use crate::core::layout::{Batch, GROUP_SIZE, Region};
 use crate::gpu::{Bind, Buffer, Commands, Shader};
-use crate::layout::{Batch, GROUP_SIZE, Region};
 
 /// Particles to a buffer. At 16 bytes each they fit the 128 MiB that every device allows, and one dispatch.
 pub const SEGMENT: usize = 1 << 22;
@@ -24,7 +24,7 @@ pub(super) enum Target<'a> {
 }
 
 /// Where a simulation's sprites go.
-pub struct Sink<'a> {
+pub struct SpriteSink<'a> {
     pub commands: &'a mut Commands,
     pub(super) target: Target<'a>,
     pub(super) region: Region,
@@ -33,7 +33,7 @@ pub struct Sink<'a> {
     pub(super) simulated: usize,
 }
 
-impl Sink<'_> {
+impl SpriteSink<'_> {
     /// Calls the shader's `simulate` for each of `indices`, with `inputs` bound from 2 on.
     pub fn run(
         &mut self,

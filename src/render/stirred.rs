@@ -1,47 +1,47 @@
-//! What the device holds for a title only while it is stirred: each grain's state, and the letters' looseness.
+//! What the device holds for a title only while it is stirred: each particle's state, and the letters' looseness.
 
 use anyhow::Result;
 
+use crate::core::layout::{MorphTarget, Particle, Stir};
 use crate::gpu::{Buffer, Commands, Format, Image, ImageUse, Memory};
-use crate::layout::{Landing, Particle, Stir};
-use crate::title::Stirring;
+use crate::scene::title::PointerForces;
 
-/// A grain's offset and its velocity.
+/// A particle's offset and its velocity.
 const STATE_BYTES: usize = 16;
 
-pub struct Stirred {
-    /// The act whose grains these are.
-    pub act: usize,
-    /// For each segment: its landings, if it has any, and then its grains' states. A phone has no binding to spare.
+pub struct InteractionBuffers {
+    /// The act whose particles these are.
+    pub clip: usize,
+    /// For each segment: its landings, if it has any, and then its particles' states. A phone has no binding to spare.
     pub extras: Vec<Buffer>,
-    pub looseness: Image,
+    pub dissolve_mask: Image,
     /// This frame's ticks.
     pub stir: Stir,
 }
 
-impl Stirred {
+impl InteractionBuffers {
     /// `segments` are each one's particles and landings.
     pub fn new<'a>(
         commands: &Commands,
-        act: usize,
+        clip: usize,
         segments: impl Iterator<Item = (&'a Buffer, Option<&'a Buffer>)>,
-        stirring: &Stirring,
+        stirring: &PointerForces,
     ) -> Result<Self> {
-        let extras = segments.map(|(particles, landings)| {
-            let each = STATE_BYTES + landings.map_or(0, |_| size_of::<Landing>());
+        let extras = segments.map(|(particles, morph_targets)| {
+            let each = STATE_BYTES + morph_targets.map_or(0, |_| size_of::<MorphTarget>());
             let bytes = particles.size() / size_of::<Particle>() * each;
-            let extras = Buffer::new(commands.gpu(), "stirred grains", bytes, Memory::Device)?;
+            let extras = Buffer::new(commands.gpu(), "stirred particles", bytes, Memory::Device)?;
             commands.zero(&[&extras], bytes);
-            landings.into_iter().for_each(|landings| commands.copy(landings, &extras));
+            morph_targets.into_iter().for_each(|morph_targets| commands.copy(morph_targets, &extras));
             Ok(extras)
         });
-        let looseness = Image::new(
+        let dissolve_mask = Image::new(
             commands.gpu(),
             "looseness",
             stirring.grid(),
             Format::R8_UNORM,
             ImageUse::Texture { levels: 1 },
         )?;
-        Ok(Self { act, extras: extras.collect::<Result<_>>()?, looseness, stir: bytemuck::Zeroable::zeroed() })
+        Ok(Self { clip, extras: extras.collect::<Result<_>>()?, dissolve_mask, stir: bytemuck::Zeroable::zeroed() })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::value::Value;
-use crate::text::Key;
+use crate::media::text::Key;
 
 const MAX_GRADIENT_STOPS: usize = 16;
 
@@ -78,7 +78,7 @@ fn opaque_colour(text: &str) -> Result<Vec3, String> {
     // A shell takes # for the start of a comment, so it may be left out.
     let parsed = color::parse_color(text.trim()).or_else(|_| color::parse_color(&format!("#{}", text.trim())));
     match parsed.map(|colour| colour.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array()) {
-        Ok([red, green, blue, u8::MAX]) => Ok(crate::math::colour::from_bytes([red, green, blue])),
+        Ok([red, green, blue, u8::MAX]) => Ok(crate::core::math::colour::from_bytes([red, green, blue])),
         Ok(_) => Err(format!("'{text}' is partly transparent: use an opaque colour")),
         Err(_) => {
             Err(format!("'{text}' is not a colour: write it as \"#22D3EE\", rgb(34, 211, 238) or a name such as gold"))

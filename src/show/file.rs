@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use toml::de::{DeTable, DeValue};
 
 use super::setting::{Assignment, Origin};
-use crate::files;
+use crate::core::files;
 
 const MAX_FILE_MIB: u64 = 1;
 const QUOTED_CHARACTERS: usize = 120;

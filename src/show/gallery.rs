@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::setting::settings;
 use super::title::MAX_PARTICLES;
 use super::value::choices;
-use crate::album::CaptionSource;
+use crate::media::album::CaptionSource;
 
 choices!(CaptionSource);
 
@@ -37,7 +37,7 @@ settings! {
         replay: Option<PathBuf> = "none";
         /// Plays a scripted visitor, who drags, zooms, hovers and opens a photo.
         tour: bool = "false";
-        /// About how many grains of terrain to simulate at most, whatever the profile.
+        /// About how many particles of terrain to simulate at most, whatever the profile.
         particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
         /// How long it plays; by default, until closed, and in a file to the end of its input, or 10 s (20 with attract).
         duration: Option<f64> = "auto", "SECONDS", 0.01..=1e8;

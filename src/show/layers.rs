@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::setting::{Assignment, Origin, Settings};
 use super::title::TitleSettings;
-use crate::baked;
+use crate::scene::title::container;
 
 /// These shape the ink, which a baked file holds in their place.
 const INK: [&str; 11] =
@@ -31,7 +31,7 @@ impl Layers {
     pub fn of(given: &[Assignment]) -> Result<Self> {
         let TitleSettings { preset, baked, image, recolor, .. } = TitleSettings::with(given)?;
         let Some(path) = baked else {
-            // A logo's grains keep its colours under any preset, unless others are asked for.
+            // A logo's particles keep its colours under any preset, unless others are asked for.
             let mut look = preset.assignments()?;
             look.retain(|setting| setting.name != "life-color" || image.is_none() || recolor);
             return Ok(Self { look, chosen: given.to_vec() });
@@ -39,7 +39,7 @@ impl Layers {
         if let Some(fixed) = given.iter().find(|given| INK.contains(&&*given.name)) {
             return Err(fixed.error(format!("this is fixed in {}: to change it, bake the title again", path.display())));
         }
-        let mut layers = baked::read(&path, |reader| Self::restored(reader.line()?))?;
+        let mut layers = container::read(&path, |reader| Self::restored(reader.line()?))?;
         if given.iter().any(|given| given.name == "preset") {
             layers.look = preset.assignments()?;
         }
@@ -60,7 +60,7 @@ impl Layers {
     }
 
     fn restored(mut stored: StoredLayers) -> Result<Self> {
-        // Files from before this setting had their grains scaled, whatever was given.
+        // Files from before this setting had their particles scaled, whatever was given.
         stored.look.entry("grain-scaling".into()).or_insert_with(|| vec!["true".into()]);
         let [look, chosen] = [stored.look, stored.chosen].map(|layer| {
             let all = layer.into_iter().map(|(name, values)| Assignment { name, values, origin: Origin::BuiltIn });

@@ -15,7 +15,7 @@ pub mod tests;
 mod title;
 mod value;
 
-use std::path::{Path as FilePath, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
@@ -28,14 +28,14 @@ pub use self::play::{PlaySettings, Transition};
 pub use self::profile::Profile;
 pub use self::schema::schema;
 
-pub use self::setting::{Assignment, Origin, Setting, Settings, WrongCall, suggestion};
+pub use self::setting::{Assignment, Origin, Setting, Settings, UsageError, suggestion};
 pub use self::stage::StageSettings;
 pub use self::title::{BackgroundMotion, Field, MAX_PARTICLES, Sampling, SweepFrom, TitleSettings};
 pub use self::value::{NameOrFile, Wrap};
 
-use crate::album::CaptionSource;
-use crate::look::Path;
-use crate::math::FrameRate;
+use crate::core::math::FrameRate;
+use crate::media::album::CaptionSource;
+use crate::render::params::RenderPath;
 
 const MAX_SCENES: usize = 5000;
 
@@ -47,13 +47,13 @@ pub const STARTER: &str = include_str!("../../assets/starter.toml");
 pub enum SceneSettings {
     Title(Box<TitleSettings>),
     Gallery(GallerySettings),
-    /// A benchmark: grains in mid-flight, white or in random colours.
+    /// A benchmark: particles in mid-flight, white or in random colours.
     Dust {
         particles: usize,
         coloured: bool,
         seed: u64,
     },
-    /// A benchmark: a square of terrain with one grain a cell.
+    /// A benchmark: a square of terrain with one particle a cell.
     Terrain {
         cells: usize,
     },
@@ -90,37 +90,37 @@ impl Show {
     }
 
     /// As [`Self::staged`], from a file of one scene's settings, if any, and from flags.
-    pub fn staged_from(file: Option<&FilePath>, flags: &[Assignment]) -> Result<(Self, Vec<Assignment>)> {
+    pub fn staged_from(file: Option<&Path>, flags: &[Assignment]) -> Result<(Self, Vec<Assignment>)> {
         let mut document = file.map(Document::read).transpose()?.unwrap_or_default();
         if let (Some(file), Some(_)) = (file, document.scenes.first()) {
             bail!("{0} is a show, with scenes: run emberfield play {0}", file.display());
         }
         document.settings.extend_from_slice(flags);
         let (show, rest) = Self::staged(document.settings)?;
-        Ok((Self { file: file.map(FilePath::to_owned), ..show }, rest))
+        Ok((Self { file: file.map(Path::to_owned), ..show }, rest))
     }
 
     /// One title or gallery, from a file of its settings, if any, and from flags.
-    pub fn single(kind: &str, file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+    pub fn single(kind: &str, file: Option<&Path>, flags: &[Assignment]) -> Result<Self> {
         let (mut show, rest) = Self::staged_from(file, flags)?;
         show.scenes.push(SceneSettings::resolve(&Assignment::flag("kind", kind), &rest)?);
         Ok(show)
     }
 
     /// A show file, or the built-in demo. Flags that are not about the stage apply to every scene.
-    pub fn read(file: Option<&FilePath>, flags: &[Assignment]) -> Result<Self> {
+    pub fn read(file: Option<&Path>, flags: &[Assignment]) -> Result<Self> {
         Self::parse(&Self::text_of(file)?, file, flags, &[])
     }
 
     /// What a show file says, or the built-in demo.
-    pub fn text_of(file: Option<&FilePath>) -> Result<String> {
+    pub fn text_of(file: Option<&Path>) -> Result<String> {
         file.map_or_else(|| Ok(include_str!("../../assets/demo.toml").into()), Document::text_of)
     }
 
     /// A show, as if `file` held this text. Each change is for the scene of its index, and beats the flags.
     pub fn parse(
         text: &str,
-        file: Option<&FilePath>,
+        file: Option<&Path>,
         flags: &[Assignment],
         changes: &[(usize, Assignment)],
     ) -> Result<Self> {
@@ -141,7 +141,7 @@ impl Show {
             return Err(stray.unknown(known()));
         }
         let (mut show, mut for_all) = Self::staged(document.settings.into_iter().chain(flags.iter().cloned()))?;
-        (show.file, show.is_show_file) = (file.map(FilePath::to_owned), true);
+        (show.file, show.is_show_file) = (file.map(Path::to_owned), true);
         show.play.apply(&Vec::from_iter(for_all.extract_if(.., |given| PlaySettings::has(&given.name))))?;
         for (index, mut scene) in document.scenes.into_iter().enumerate() {
             let kind = scene.settings.extract_if(.., |given| given.name == "kind").next();
@@ -193,12 +193,12 @@ impl Show {
     }
 
     /// None leaves the choice to the engine.
-    pub fn path(&self) -> Option<Path> {
+    pub fn path(&self) -> Option<RenderPath> {
         self.stage.path.or(self.profile.path)
     }
 
     /// Its own file, and every file that a setting names.
-    pub fn files(&self) -> impl Iterator<Item = &FilePath> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
         let of_scenes = self.scenes.iter().flat_map(|scene| match scene {
             SceneSettings::Title(title) => title.files(),
             SceneSettings::Gallery(gallery) => gallery.files(),

@@ -7,8 +7,8 @@ use super::file::Document;
 use super::setting::{Setting, Settings, settings, suggestion};
 use super::title::MAX_PARTICLES;
 use super::value::NameOrFile;
-use crate::look::Path;
-use crate::math::FrameRate;
+use crate::core::math::FrameRate;
+use crate::render::params::RenderPath;
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("ultra", include_str!("../../assets/profiles/ultra.toml")),
@@ -20,9 +20,9 @@ const BUILT_IN: [(&str, &str); 4] = [
 settings! {
     /// The defaults draw what the `desktop` profile draws, with no budget but the frame rate's.
     pub struct Profile {
-        /// The most grains in a title.
+        /// The most particles in a title.
         particles: usize = "50000", "N", 100.0..=MAX_PARTICLES as f64;
-        /// Grains do not grow past this diameter to make up for being fewer; in pixels of the profile's size.
+        /// Particles do not grow past this diameter to make up for being fewer; in pixels of the profile's size.
         largest_grain: f32 = "6", "PX", 1.0..=200.0;
         /// The default frame size. A larger window draws its particles at this resolution.
         size: UVec2 = "1920x1080";
@@ -32,16 +32,16 @@ settings! {
         render_scale: f32 = "1", "SHARE", 0.1..=1.0;
         /// How far the terrain is drawn.
         terrain_reach: f32 = "3000", "UNITS", 500.0..=4000.0;
-        /// The most grains around one cell of the terrain, seen from close by.
+        /// The most particles around one cell of the terrain, seen from close by.
         terrain_grains: u32 = "96", "N", 1.0..=1024.0;
         /// Whether trails are drawn.
         afterimage: bool = "true";
-        /// Whether glow is drawn; without it, grains grow to give its light.
+        /// Whether glow is drawn; without it, particles grow to give its light.
         glow: bool = "true";
         /// The side of a node's photo; the detail view has four times as much.
         texture_size: u32 = "512", "PX", 32.0..=1024.0;
         /// How particles are drawn.
-        path: Option<Path> = "auto";
+        path: Option<RenderPath> = "auto";
         /// Leaves unused whatever the Android Baseline 2022 does not promise.
         baseline: bool = "false";
         /// The time that 95 frames in 100 must keep to; by default, one frame at the frame rate.
@@ -83,7 +83,7 @@ impl Profile {
         Self::with(&document.settings)
     }
 
-    /// How much wider grains are to make up for a glow that is not drawn, which would add this share to their light.
+    /// How much wider particles are to make up for a glow that is not drawn, which would add this share to their light.
     pub fn growth_for(&self, glow: f32) -> f32 {
         if self.glow { 1.0 } else { (1.0 + glow).sqrt() }
     }

@@ -98,7 +98,7 @@ impl Assignment {
             let path = self.origin.folder().join(value);
             path.is_file()
                 && (path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"))
-                    || crate::picture::is_photo(&path))
+                    || crate::media::picture::is_photo(&path))
         })
     }
 
@@ -111,22 +111,22 @@ impl Assignment {
     pub fn error(&self, problem: impl std::fmt::Display) -> anyhow::Error {
         match &self.origin {
             Origin::File { path, line } => anyhow!("{}:{line}: {}: {problem}", path.display(), self.name),
-            Origin::BuiltIn | Origin::Flag => WrongCall(format!("--{}: {problem}", self.name)).into(),
+            Origin::BuiltIn | Origin::Flag => UsageError(format!("--{}: {problem}", self.name)).into(),
         }
     }
 }
 
 /// A mistake on the command line, as opposed to a failure while working.
 #[derive(Debug)]
-pub struct WrongCall(pub String);
+pub struct UsageError(pub String);
 
-impl std::fmt::Display for WrongCall {
+impl std::fmt::Display for UsageError {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(&self.0)
     }
 }
 
-impl std::error::Error for WrongCall {}
+impl std::error::Error for UsageError {}
 
 /// A struct declared with [`settings!`].
 pub trait Settings: Default + 'static {

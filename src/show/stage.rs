@@ -4,10 +4,10 @@ use glam::UVec2;
 
 use super::setting::settings;
 use super::value::{NameOrFile, choices};
-use crate::look::Path;
-use crate::math::{FrameRate, Rotation};
+use crate::core::math::{FrameRate, Rotation};
+use crate::render::params::RenderPath;
 
-choices!(Path, Rotation);
+choices!(RenderPath, Rotation);
 
 settings! {
     pub struct StageSettings {
@@ -18,14 +18,14 @@ settings! {
         /// The frame rate, such as 60, 29.97 or 30000/1001; by default, the profile's.
         fps: Option<FrameRate> = "auto";
         /// How particles are drawn; auto picks the faster way.
-        path: Option<Path> = "auto";
+        path: Option<RenderPath> = "auto";
         /// The Vulkan device, as `emberfield devices` lists it; by default, a real GPU if there is one.
         device: Option<String> = "auto", "INDEX|NAME";
         /// Turns on Vulkan validation, synchronisation included, and fails on any message.
         validate: bool = "false";
         /// Fades in place of flying: titles dissolve where they stand, and the camera moves only with a visitor.
         reduced_motion: bool = "false";
-        /// Holds a live window's frame rate by drawing fewer, larger grains while frames are late.
+        /// Holds a live window's frame rate by drawing fewer, larger particles while frames are late.
         adaptive: bool = "false";
         /// Opens the window's panel of frame times and sliders, as the P key does.
         panel: bool = "false";

@@ -11,9 +11,9 @@ use super::file::Document;
 use super::layers::Layers;
 use super::setting::{Assignment, Settings, settings};
 use super::value::{NameOrFile, Wrap, choices};
-use crate::look::Blending;
-use crate::math::{Curve, colour};
-use crate::text::{Align, Key, Typography};
+use crate::core::math::{Curve, colour};
+use crate::media::text::{Align, Key, Typography};
+use crate::render::params::Blending;
 
 settings! {
     /// The defaults here are the `dots` preset's; every other preset changes some of them.
@@ -56,7 +56,7 @@ settings! {
         recolor: bool = "false";
         /// Removes a logo's flat background: auto finds its colour; by default, that is done only under recolor.
         key: Keying = "recolor";
-        /// Colours that a grain passes through as it ages.
+        /// Colours that a particle passes through as it ages.
         life_color: Option<Gradient> = "none";
         /// How long before the front the letters heat up to the first life colour.
         scorch: f32 = "0", "SECONDS", 0.0..=10.0;
@@ -64,47 +64,47 @@ settings! {
         background: Option<Background> = "auto";
         /// How the background moves; it never takes the contrast under 70% of its first value.
         background_motion: BackgroundMotion = "none";
-        /// Whether grains cover each other or add up as light.
+        /// Whether particles cover each other or add up as light.
         blend: Blending = "over";
-        /// Shows solid letters until the front reaches them, in place of resting grains.
+        /// Shows solid letters until the front reaches them, in place of resting particles.
         crisp: bool = "false";
-        /// Where grains are placed.
+        /// Where particles are placed.
         sampling: Sampling = "grid";
-        /// The distance between grains; it widens until they fit the profile, and grains grow with it.
+        /// The distance between particles; it widens until they fit the profile, and particles grow with it.
         sample_step: f32 = "3", "PX", 0.05..=100.0;
-        /// How many grains to aim for, whatever the step and the profile.
+        /// How many particles to aim for, whatever the step and the profile.
         particles: Option<usize> = "auto", "N", 1.0..=MAX_PARTICLES as f64;
-        /// The diameter of the smallest grain.
+        /// The diameter of the smallest particle.
         grain_min: f32 = "2", "PX", 0.05..=100.0;
-        /// The diameter of the largest grain.
+        /// The diameter of the largest particle.
         grain_max: f32 = "6", "PX", 0.05..=100.0;
-        /// Whether grains grow and shrink with their spacing; by default, unless both particles and a size are given.
+        /// Whether particles grow and shrink with their spacing; by default, unless both particles and a size are given.
         grain_scaling: Option<bool> = "auto";
-        /// Above 1, large grains are rarer than small ones.
+        /// Above 1, large particles are rarer than small ones.
         grain_bias: f32 = "1", "N", 0.1..=20.0;
-        /// How opaque a grain is at birth; added light may be brighter than 1.
+        /// How opaque a particle is at birth; added light may be brighter than 1.
         opacity: f32 = "1", "N", 0.0..=10.0;
-        /// How deeply grains glint in flight.
+        /// How deeply particles glint in flight.
         twinkle: f32 = "0", "SHARE", 0.0..=1.0;
-        /// How much dimmer than the rest a grain in flight may be, which gives the cloud depth.
+        /// How much dimmer than the rest a particle in flight may be, which gives the cloud depth.
         shade: f32 = "0", "SHARE", 0.0..=1.0;
-        /// How wide the few largest grains blur as they drift out of focus.
+        /// How wide the few largest particles blur as they drift out of focus.
         defocus: f32 = "0", "PX", 0.0..=100.0;
-        /// Which way grains set off.
+        /// Which way particles set off.
         field: Field = "mixed";
         /// Where the wind blows: 0 is right and 90 up; by default, the way the text reads.
         direction: Option<f32> = "auto", "DEGREES", -360.0..=360.0;
-        /// How fast grains disperse.
+        /// How fast particles disperse.
         speed: f32 = "120", "PX/S", 0.0..=5000.0;
         /// The share of noise in the mixed field.
         noise: f32 = "0.3", "SHARE", 0.0..=5.0;
-        /// How much speeds differ from grain to grain.
+        /// How much speeds differ from particle to particle.
         scatter: f32 = "0", "SHARE", 0.0..=1.0;
-        /// The top speed of the eddies that curl grains' paths.
+        /// The top speed of the eddies that curl particles' paths.
         swirl: f32 = "0", "PX/S", 0.0..=5000.0;
         /// About how wide an eddy is.
         swirl_size: f32 = "200", "PX", 10.0..=5000.0;
-        /// Pulls grains down, or lifts them if negative.
+        /// Pulls particles down, or lifts them if negative.
         gravity: f32 = "0", "PX/S²", -5000.0..=5000.0;
         /// Where the crumbling starts; the tail is the end of the text as it is read.
         sweep_from: SweepFrom = "tail";
@@ -116,13 +116,13 @@ settings! {
         by_letter: bool = "false";
         /// How the front's start time grows with distance.
         sweep_curve: Curve = "quad-in-out";
-        /// How a grain covers its distance.
+        /// How a particle covers its distance.
         position_curve: Curve = "quad-out";
-        /// How a grain shrinks.
+        /// How a particle shrinks.
         size_curve: Curve = "linear";
-        /// How a grain fades.
+        /// How a particle fades.
         alpha_curve: Curve = "cubic-in";
-        /// Starts with the grains gathering into the text.
+        /// Starts with the particles gathering into the text.
         assemble: bool = "false";
         /// Ends with the text blowing away; if false, it stays.
         dissolve: bool = "true";
@@ -130,19 +130,19 @@ settings! {
         hold: f32 = "0.8", "SECONDS", 0.0..=600.0;
         /// How long the front takes to cross the text.
         sweep: f32 = "1.2", "SECONDS", 0.0..=600.0;
-        /// How long the largest grain lives; smaller ones go sooner.
+        /// How long the largest particle lives; smaller ones go sooner.
         lifetime: f32 = "1.5", "SECONDS", 0.01..=600.0;
         /// The empty time at the end.
         blank: f32 = "0.5", "SECONDS", 0.0..=600.0;
-        /// Stretches the whole timeline to this length; grains travel just as far.
+        /// Stretches the whole timeline to this length; particles travel just as far.
         duration: Option<f64> = "auto", "SECONDS", 0.01..=86_400.0;
         /// How much of a trail is left after a sixtieth of a second.
         afterimage: f32 = "0", "SHARE", 0.0..=0.99;
-        /// The strength of the halo around letters and grains.
+        /// The strength of the halo around letters and particles.
         glow: f32 = "0", "N", 0.0..=10.0;
         /// Motion blur: 180 is a film camera's, and 0 none.
         shutter: f32 = "0", "DEGREES", 0.0..=1440.0;
-        /// How far around it a pointer or a finger stirs the grains while a show plays; 0 for not at all.
+        /// How far around it a pointer or a finger stirs the particles while a show plays; 0 for not at all.
         stir: f32 = "110", "PX", 0.0..=500.0;
         /// Picks another arrangement of the same look.
         seed: u64 = "0";
@@ -251,7 +251,7 @@ impl TitleSettings {
         Ok(settings)
     }
 
-    /// The same title and timeline, with grains that barely leave their places and nothing that shimmers.
+    /// The same title and timeline, with particles that barely leave their places and nothing that shimmers.
     pub fn with_reduced_motion(&self) -> Self {
         const FASTEST_PX_PER_SECOND: f32 = 8.0;
         Self {

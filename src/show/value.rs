@@ -8,7 +8,7 @@ use strum::VariantNames;
 
 use super::file::BACKSLASH_CURE;
 use super::setting::suggestion;
-use crate::math::FrameRate;
+use crate::core::math::FrameRate;
 
 /// The longest side of a frame. Instances hold coordinates up to half as much again.
 pub const MAX_FRAME_SIDE: u32 = 8192;

@@ -102,12 +102,12 @@ fn flags_adjust_a_baked_title_as_they_would_the_original() {
 }
 
 #[test]
-fn a_file_of_version_1_plays_its_own_grains() {
+fn a_file_of_version_1_plays_its_own_particles() {
     let sandbox = Sandbox::new();
     sandbox.write("old.ember", VERSION_1);
     let solid = sandbox.render("title --baked old.ember").count([0xF9, 0x73, 0x16, 255]);
     assert!((420..460).contains(&solid), "{solid}");
-    // Sampling again would not notice the step, which only sets the size of the stored grains.
+    // Sampling again would not notice the step, which only sets the size of the stored particles.
     sandbox.write("wide.ember", rewritten("\"step\":3.0", "\"step\":1.5"));
     let [own, halved] = ["old", "wide"].map(|name| {
         let picture =
@@ -134,8 +134,8 @@ fn a_file_that_is_not_sound_is_refused_by_name() {
         (rewritten("\"figures\"", "\"shapes\""), "damaged"),
         (rewritten("\"letters\":2", "\"letters\":1"), "damaged"),
         (rewritten("\"size\":[", "\"size\":[-"), "damaged"),
-        (rewritten("\"grains\":", "\"grains\":9"), "damaged"),
-        (rewritten("\"grains\":", "\"grains\":99999999"), "at most 64 texts, 100000000 grains"),
+        (rewritten("\"particles\":", "\"particles\":9"), "damaged"),
+        (rewritten("\"particles\":", "\"particles\":99999999"), "at most 64 texts, 100000000 particles"),
         (rewritten("\"size\":[", "\"size\":[9e9,9e9],\"was\":["), "128 million pixels"),
     ] {
         sandbox.write("x.ember", file);

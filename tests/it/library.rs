@@ -62,7 +62,7 @@ fn mistakes_are_errors_that_name_the_cure() {
     assert!(error.contains("from 0 to"), "{error}");
 }
 
-/// Half the design height, with nothing but the grains.
+/// Half the design height, with nothing but the particles.
 fn bare(points: impl IntoIterator<Item = Point>, path: &str) -> Scene {
     let settings = [("preset", "dots"), ("background", "transparent"), ("size", "960x540"), ("validate", "true")];
     settings.iter().fold(Scene::points(points), |scene, (name, value)| scene.set(name, value)).set("path", path)

@@ -80,7 +80,7 @@ fn texts_particles_and_frames_past_their_limits() {
     refuses(&sandbox, &format!("title a{} --out x.png", " --then b".repeat(64)), 1, "at most 64 texts");
     refuses(&sandbox, "title A --size 8193x8193 --out x.png", 2, "16 to 8192");
     refuses(&sandbox, "title A --particles 100000001 --out x.png", 2, "1 to 100000000");
-    refuses(&sandbox, "title A --then B --particles 60000000 --out x.png", 1, "at most 100000000 grains");
+    refuses(&sandbox, "title A --then B --particles 60000000 --out x.png", 1, "at most 100000000 particles");
 }
 
 #[test]

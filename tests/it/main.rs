@@ -21,7 +21,7 @@ mod outputs;
 mod panel;
 mod released;
 mod shows;
-mod slips;
 mod support;
+mod usage_hints;
 mod visitors;
 mod window;

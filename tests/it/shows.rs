@@ -62,7 +62,7 @@ fn check_names_every_fault_and_fails_only_a_show_that_would_not_play() {
 
     let tiny = title("text = 'A'\nfont-size = 4\nsample-step = 100");
     sandbox.write("show.toml", [title("text = '\u{10FFFD}'"), gallery("missing"), tiny].concat());
-    has_problems(check(&sandbox, "show.toml", 1), &["U+10FFFD", "scene 2: cannot open", "scene 3: no grain"]);
+    has_problems(check(&sandbox, "show.toml", 1), &["U+10FFFD", "scene 2: cannot open", "scene 3: no particle"]);
     sandbox.write("show.toml", format!("transitoin = 'cut'\n{dim}"));
     has_problems(
         check(&sandbox, "show.toml", 1),

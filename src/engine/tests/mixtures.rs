@@ -5,10 +5,10 @@ use proptest::sample::{select, subsequence};
 
 use super::stirring::Stroked;
 use super::*;
-use crate::quality::Quality;
-use crate::testing::seeded;
+use crate::core::quality::Quality;
+use crate::core::testing::seeded;
 
-/// Few grains: the raster path rounds after each, which adds up where very many share a pixel.
+/// Few particles: the raster path rounds after each, which adds up where very many share a pixel.
 const BRIEF: &str = "particles=6000 hold=0.1 sweep=0.4 lifetime=0.8";
 const PRESETS: &[&str] = &["drift", "dots", "burst", "smoke", "embers", "sand", "neon"];
 const EFFECTS: &[&str] = &[
@@ -42,7 +42,7 @@ proptest! {
         let look = format!("{BRIEF} preset={preset} {} size={width}x{height}", effects.join(" "));
         let [raster, compute] = ["raster", "compute"].map(|path| {
             let mut stroked = Stroked::new(&format!("{look} path={path}"), 15.0);
-            stroked.studio.engine.set_viewing(Viewing { quality: Quality { level }, shows_overdraw: false });
+            stroked.studio.engine.set_viewing(ViewOverrides { quality: Quality { level }, shows_overdraw: false });
             stroked.until(seconds).shrunk(4)
         });
         let furthest = raster.pixels.iter().zip(&compute.pixels).map(|(a, b)| (a.w - b.w).abs()).fold(0.0, f32::max);

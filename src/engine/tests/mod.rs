@@ -21,14 +21,14 @@ struct Studio {
 }
 
 impl Studio {
-    fn open(show: Show, purpose: Purpose, baseline: bool) -> Self {
+    fn open(show: Show, purpose: RenderMode, baseline: bool) -> Self {
         let ((gpu, _verdict), frame) = (validated(baseline), show.size());
         let engine = Engine::new(&gpu, Programme::load(show).unwrap(), frame, purpose).unwrap();
         Self { engine, canvas: Canvas::new(&gpu, frame).unwrap(), _verdict }
     }
 
     fn of_title(written: &str) -> Self {
-        Self::open(title(written), Purpose::Export, false)
+        Self::open(title(written), RenderMode::Export, false)
     }
 
     /// The next frame.

@@ -4,7 +4,7 @@ use super::*;
 
 /// The raster path's frame and the compute path's.
 fn both(show: impl Fn(&str) -> Show, time: f64) -> [Frame; 2] {
-    let still = |path, baseline| Studio::open(show(path), Purpose::Export, baseline).still(time);
+    let still = |path, baseline| Studio::open(show(path), RenderMode::Export, baseline).still(time);
     let [raster, compute] = [still("path=raster", true), still("path=compute", false)];
     assert_eq!(compute.difference(&still("path=compute", true)), 0.0, "the width of the atomics shows");
     let lit = raster.pixels.iter().filter(|pixel| pixel.truncate().max_element() > 30.0).count();

@@ -1,7 +1,7 @@
 //! What frames allocate, and what particles occupy.
 
 use super::*;
-use crate::input::Button;
+use crate::core::input::Button;
 
 /// Allocations on this thread's heap, and Vulkan objects made.
 fn cost(studio: &mut Studio, frames: impl FnOnce(&mut Studio)) -> (u64, u64) {
@@ -22,7 +22,7 @@ fn once_a_title_has_played_its_frames_allocate_nothing() {
 
 #[test]
 fn dragging_across_the_gallery_allocates_nothing_once_its_photos_are_in() {
-    let mut studio = Studio::open(gallery("size=160x90 profile=mobile-low path=compute"), Purpose::Live, false);
+    let mut studio = Studio::open(gallery("size=160x90 profile=mobile-low path=compute"), RenderMode::Live, false);
     let drag = |studio: &mut Studio, frames: std::ops::Range<u32>| {
         for frame in frames {
             let at = Vec2::new(0.1 * (frame % 10) as f32, 0.5);
@@ -62,8 +62,8 @@ fn a_particle_takes_32_bytes_at_most_or_64_in_a_morph() {
 #[test]
 fn twenty_million_particles_draw_the_picture_of_one_million() {
     let dots = |more: &str| title(&format!("preset=dots background=transparent size=960x540 {more}"));
-    let expected = Studio::open(dots("particles=1000000"), Purpose::Export, false).still(1.2).shrunk(20);
-    let mut studio = Studio::open(dots("particles=20000000"), Purpose::Export, true);
+    let expected = Studio::open(dots("particles=1000000"), RenderMode::Export, false).still(1.2).shrunk(20);
+    let mut studio = Studio::open(dots("particles=20000000"), RenderMode::Export, true);
     let difference = studio.still(1.2).shrunk(20).difference(&expected);
     assert!(studio.engine.workload().unwrap().1 > 19_800_000 && difference < 12.0, "{difference}");
 }

@@ -15,7 +15,7 @@ pub(super) struct Stroked {
 impl Stroked {
     pub fn new(written: &str, fps: f64) -> Self {
         Self {
-            studio: Studio::open(title(&format!("{HELD} {written}")), Purpose::Live, true),
+            studio: Studio::open(title(&format!("{HELD} {written}")), RenderMode::Live, true),
             fps,
             frames: 0,
             moves: 0,
@@ -67,7 +67,7 @@ fn letters_give_way_where_they_are_stirred_and_form_again_exactly() {
         let left = |from, to| ink_between(&during, from, to) / ink_between(&before, from, to);
 
         assert!(left(0.4, 0.45) < 0.5 && left(0.64, 1.0) == 1.0, "{look}: {} {}", left(0.4, 0.45), left(0.64, 1.0));
-        // Under the finger lie the grains that it has swept along. Those of `dots` are the largest.
+        // Under the finger lie the particles that it has swept along. Those of `dots` are the largest.
         assert!(left(0.45, 0.5) < if look == "preset=dots" { 0.7 } else { 0.55 }, "{look}: {}", left(0.45, 0.5));
         assert!(during.ink() > 0.7 * before.ink() && stroked.studio.engine.is_in_use(), "{look}");
         assert!(stroked.until(3.0).shrunk(2).difference(&before.shrunk(2)) < 12.0, "{look} has all but settled");
@@ -86,7 +86,7 @@ fn a_ribbon_of_a_frame_is_stirred_too() {
 }
 
 #[test]
-fn grains_move_alike_at_30_and_144_frames_a_second() {
+fn particles_move_alike_at_30_and_144_frames_a_second() {
     let [mut slow, mut fast] = [30.0, 144.0].map(|fps| Stroked::new("", fps));
     for seconds in [0.5, 1.0] {
         assert!(slow.until(seconds).difference(&fast.until(seconds)) <= 2.0);
@@ -94,11 +94,11 @@ fn grains_move_alike_at_30_and_144_frames_a_second() {
 }
 
 #[test]
-fn state_takes_16_bytes_a_grain_and_only_while_it_is_stirred() {
+fn state_takes_16_bytes_a_particle_and_only_while_it_is_stirred() {
     let mut stroked = Stroked::new("particles=200000", 10.0);
     let [before, during, after] = [0.1, 2.0, 4.5].map(|seconds| (stroked.until(seconds), stroked.memory()).1);
-    let grains = stroked.studio.engine.workload().unwrap().1 as f64;
-    assert!((16.0..17.0).contains(&((during - before) as f64 / grains)), "{before} {during} {grains}");
+    let particles = stroked.studio.engine.workload().unwrap().1 as f64;
+    assert!((16.0..17.0).contains(&((during - before) as f64 / particles)), "{before} {during} {particles}");
     assert_eq!(after, before);
 }
 
@@ -110,9 +110,9 @@ fn nothing_stirs_with_reduced_motion_or_a_radius_of_zero() {
     }
 }
 
-/// Dead and living grains then share a group of threads, which has crashed a driver.
+/// Dead and living particles then share a group of threads, which has crashed a driver.
 #[test]
-fn grains_are_stirred_while_others_die_around_them() {
+fn particles_are_stirred_while_others_die_around_them() {
     for look in ["", "path=raster", "preset=dots", "then=ASH"] {
         let dying = format!("{look} hold=0 sweep=0.3 lifetime=0.6");
         let [stirred, calm] = ["", "stir=0"].map(|stir| Stroked::new(&format!("{dying} {stir}"), 30.0).until(0.7));

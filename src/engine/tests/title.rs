@@ -1,10 +1,10 @@
 //! What a title looks like, from its first frame to its last.
 
 use super::*;
-use crate::math::colour::contrast;
+use crate::core::math::colour::contrast;
 use crate::show::tests::presets;
 
-/// Nothing but white letters and grains, so that alpha is the ink.
+/// Nothing but white letters and particles, so that alpha is the ink.
 const BARE: &str = "preset=dots background=transparent";
 
 fn bare(more: &str) -> Studio {
@@ -40,7 +40,7 @@ fn the_tail_leaves_first_in_either_direction_of_reading() {
 
 #[test]
 fn letters_crumble_without_a_seam() {
-    // Grains that stand still and barely age must cover whatever the letters give up.
+    // Particles that stand still and barely age must cover whatever the letters give up.
     let mut studio = bare("crisp=true speed=0 lifetime=600 sample-step=1.5 grain-min=3 grain-max=3");
     let whole = studio.still(0.0);
     for time in [1.2, 1.4, 1.6] {
@@ -85,7 +85,7 @@ fn a_duration_stretches_time_and_keeps_the_distance() {
 }
 
 #[test]
-fn grains_assemble_into_the_text() {
+fn particles_assemble_into_the_text() {
     for crisp in [true, false] {
         let mut studio = bare(&format!("crisp={crisp} assemble=true swirl=300 gravity=200"));
         let text = bare(&format!("crisp={crisp}")).still(0.0);
@@ -101,16 +101,16 @@ fn a_morph_lands_on_the_next_text() {
     let [first, second] =
         ["EMBER", "记忆"].map(|text| bare(&format!("crisp=true font-size=200 text={text}")).still(0.0));
     assert_eq!((studio.still(0.5).difference(&first), studio.still(3.6).difference(&second)), (0.0, 0.0));
-    assert!(studio.still(2.2).ink() > 0.3 * second.ink(), "the grains show on the way");
+    assert!(studio.still(2.2).ink() > 0.3 * second.ink(), "the particles show on the way");
 
-    // Just before its act ends every grain has landed, so the next act takes over without a jump.
+    // Just before its act ends every particle has landed, so the next act takes over without a jump.
     let mut studio = bare("font-size=200 text=记忆 then=EMBERFIELD swirl=300");
     let jump = studio.still(3.499).difference(&studio.still(3.501));
     assert!(jump <= 6.0, "{jump}");
 }
 
 #[test]
-fn colours_run_across_the_text_and_over_a_grains_life() {
+fn colours_run_across_the_text_and_over_a_particles_life() {
     let tint = |frame: &Frame, columns: std::ops::Range<u32>| {
         let sum: Vec4 = frame.placed().filter(|(place, _)| columns.contains(&place.x)).map(|(_, pixel)| pixel).sum();
         sum / sum.w

@@ -1,6 +1,6 @@
 use super::*;
-use crate::layout::{OVERDRAW_BLUES, OVERDRAW_GREENS, OVERDRAW_REDS, OVERDRAW_STEPS};
-use crate::quality::Quality;
+use crate::core::layout::{OVERDRAW_BLUES, OVERDRAW_GREENS, OVERDRAW_REDS, OVERDRAW_STEPS};
+use crate::core::quality::Quality;
 
 fn brightness(frame: &Frame) -> f32 {
     frame.pixels.iter().map(|pixel| pixel.truncate().element_sum()).sum()
@@ -9,9 +9,9 @@ fn brightness(frame: &Frame) -> f32 {
 #[test]
 fn the_quality_curve_keeps_the_brightness_and_has_no_jump() {
     for (show, time) in [(title("background=black glow=0"), 1.7), (gallery("profile=desktop"), 0.0)] {
-        let mut studio = Studio::open(show, Purpose::Live, false);
+        let mut studio = Studio::open(show, RenderMode::Live, false);
         let mut at = |level| {
-            studio.engine.set_viewing(Viewing { quality: Quality { level }, shows_overdraw: false });
+            studio.engine.set_viewing(ViewOverrides { quality: Quality { level }, shows_overdraw: false });
             studio.engine.stage.iter_mut().for_each(|stage| stage.renderer.forget_trails());
             studio.next(time).shrunk(10)
         };
@@ -25,16 +25,16 @@ fn the_quality_curve_keeps_the_brightness_and_has_no_jump() {
 }
 
 #[test]
-fn the_overdraw_view_doubles_its_counts_when_the_grains_double() {
+fn the_overdraw_view_doubles_its_counts_when_the_particles_double() {
     let palette = |step: u32| {
         [OVERDRAW_REDS, OVERDRAW_GREENS, OVERDRAW_BLUES].map(|ramp| (ramp >> (4 * step) & 15) as f32 * 17.0)
     };
     for path in ["raster", "compute"] {
         let layers = |particles: u32| {
-            // The grains' area is fixed, and so small that each shades the least that any does.
+            // The particles' area is fixed, and so small that each shades the least that any does.
             let look = format!("preset=dots grain-min=0.3 grain-max=0.3 particles={particles} path={path}");
-            let mut studio = Studio::open(title(&look), Purpose::Live, false);
-            studio.engine.set_viewing(Viewing { shows_overdraw: true, ..Viewing::default() });
+            let mut studio = Studio::open(title(&look), RenderMode::Live, false);
+            studio.engine.set_viewing(ViewOverrides { shows_overdraw: true, ..ViewOverrides::default() });
             let lit = studio
                 .next(0.0)
                 .pixels

@@ -3,10 +3,10 @@ use std::fs;
 use glam::uvec2;
 
 use super::*;
-use crate::album::tests::{folder_with, library_with_small_cache, png};
-use crate::gallery::tests::NEAR;
-use crate::gallery::{Gallery, Setup};
 use crate::gpu::{DeviceOptions, Gpu, Queue};
+use crate::media::album::tests::{folder_with, library_with_small_cache, png};
+use crate::scene::gallery::tests::NEAR;
+use crate::scene::gallery::{GalleryState, Setup};
 
 #[test]
 fn ten_thousand_photos_opened_in_turn_leave_memory_and_cache_level() {
@@ -17,7 +17,7 @@ fn ten_thousand_photos_opened_in_turn_leave_memory_and_cache_level() {
     let gpu = Gpu::open(&DeviceOptions::default(), None).unwrap();
     let mut queue = Queue::new(&gpu).unwrap();
     let (mut photos, _) = queue.submit(|commands| Photos::new(commands, loader, 10_000, 8, false)).unwrap();
-    let mut view = Gallery::new(Setup { open: Some(0), frame: uvec2(64, 36), ..NEAR }, None).view();
+    let mut view = GalleryState::new(Setup { open: Some(0), frame: uvec2(64, 36), ..NEAR }, None).view();
     view.nodes.retain(|node| node.detail > 0.0);
 
     let mut open_in_turn = |numbers: std::ops::Range<usize>| {
@@ -38,7 +38,7 @@ fn ten_thousand_photos_opened_in_turn_leave_memory_and_cache_level() {
         (gpu.memory_bytes(), photos.loader.remembered())
     };
     let [(early_bytes, early_wants), (late_bytes, late_wants)] = [0..1000, 1000..10_000].map(&mut open_in_turn);
-    assert_eq!([early_wants, late_wants], [POOL + WHOLE_PHOTOS; 2]);
+    assert_eq!([early_wants, late_wants], [POOL + FULL_SIZE_PHOTOS; 2]);
     // A frame in flight may still hold one photo.
     assert!(late_bytes.abs_diff(early_bytes) < 4096, "{early_bytes} then {late_bytes}");
 }

@@ -3,44 +3,45 @@
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::*;
-use crate::album::{Library, Loader};
-use crate::gallery::tests::NEAR;
-use crate::gallery::{Extent, Gallery, NodeView, Setup, View, terrain};
-use crate::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
+use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
+use crate::media::album::{Loader, PhotoLibrary};
+use crate::scene::gallery::tests::NEAR;
+use crate::scene::gallery::{GalleryState, NodeView, Setup, TerrainLod, View, terrain};
 use crate::show::Profile;
 
 const PLACES: [DVec2; 3] = [DVec2::ZERO, DVec2::new(1e6, -1e6), DVec2::new(-9e8, 9e8)];
 
 fn view(at: DVec2, frame: UVec2) -> View {
-    Gallery::new(Setup { photos: 1, at: Some(at), frame, ..NEAR }, None).view()
+    GalleryState::new(Setup { photos: 1, at: Some(at), frame, ..NEAR }, None).view()
 }
 
-fn subject(rig: &mut Rig, view: View) -> GallerySubject {
-    let extent = Extent::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
+fn subject(rig: &mut BenchScene, view: View) -> GallerySubject {
+    let extent = TerrainLod::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
     rig.run(|commands| {
-        let photos = Some(Photos::new(commands, Loader::new(Library::demo(Default::default()), 32, 32), 1, 32, true)?);
+        let photos =
+            Some(Photos::new(commands, Loader::new(PhotoLibrary::demo(Default::default()), 32, 32), 1, 32, true)?);
         Ok(GallerySubject { view, terrain: Terrain::new(commands, extent)?, photos, has_afterimage: false, glow: 0.0 })
     })
 }
 
 #[test]
 fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
-    let mut rig = Rig::new(true);
+    let mut rig = BenchScene::new(true);
     for at in PLACES {
         let mut subject = subject(&mut rig, view(at, FULL_HD));
-        subject.terrain.chunks.look(&subject.view);
-        let arrivals = subject.terrain.chunks.arrivals.clone();
+        subject.terrain.chunks.cull(&subject.view);
+        let fills = subject.terrain.chunks.fills.clone();
         rig.run(|commands| subject.prepare(commands));
         let cells: Vec<Cell> = rig.read(&subject.terrain.cells);
-        assert!(arrivals.len() >= 4);
-        for arrival in arrivals {
-            let (first, slot) = (arrival.chunk * CHUNK_SIDE as i32, arrival.slot * CHUNK_CELLS);
+        assert!(fills.len() >= 4);
+        for fill in fills {
+            let (first, slot) = (fill.chunk * CHUNK_SIDE as i32, fill.slot * CHUNK_CELLS);
             for index in 0..CHUNK_CELLS {
                 let cell = first + IVec2::new((index % CHUNK_SIDE) as i32, (index / CHUNK_SIDE) as i32);
                 let world = terrain::position(cell);
                 let ground = (world.xz() - first.as_dvec2() * terrain::CELL_SIZE).as_vec2();
                 let expected = ground.extend(world.y as f32).extend(terrain::density(cell));
-                let density = |own: &Cell| 2.0 * crate::math::packing::unpack_snorm_2x16(own.density_and_seed).x;
+                let density = |own: &Cell| 2.0 * crate::core::math::packing::unpack_snorm_2x16(own.density_and_seed).x;
                 let agrees =
                     |own: &Cell| own.ground.extend(own.height).extend(density(own)).abs_diff_eq(expected, 1e-3);
                 assert!(cells[slot as usize..][..CHUNK_CELLS as usize].iter().any(agrees), "{cell}: {expected}");
@@ -50,8 +51,8 @@ fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
 }
 
 #[test]
-fn every_node_sits_on_a_grain() {
-    let mut rig = Rig::new(true);
+fn every_node_sits_on_a_particle() {
+    let mut rig = BenchScene::new(true);
     for at in PLACES {
         let mut subject = subject(&mut rig, view(at, FULL_HD));
         rig.run(|commands| subject.prepare(commands));
@@ -66,9 +67,9 @@ fn every_node_sits_on_a_grain() {
 
 #[test]
 fn an_overlap_of_nodes_is_never_darker_than_the_darker_one() {
-    let (mut rig, size) = (Rig::new(false), UVec2::new(160, 90));
+    let (mut rig, size) = (BenchScene::new(false), UVec2::new(160, 90));
     let mut subject = subject(&mut rig, view(DVec2::ZERO, size));
-    let mut renderer = Renderer::new(size, 1.0, Path::Compute);
+    let mut renderer = Renderer::new(size, 1.0, RenderPath::Compute);
     let model = NodeView { radius_px: 35.0, ..subject.view.nodes[0] };
     // Paper and paper, a fogged one over a near one, and half a photo over paper.
     for (visibility, hover) in [(1.0, 0.0), (0.3, 0.0), (1.0, 0.5)] {

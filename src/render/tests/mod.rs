@@ -1,7 +1,7 @@
 //! Single passes and hand-made scenes, with validation on.
 
 mod gallery;
-mod grains;
+mod particles;
 mod simulation;
 
 use glam::{Vec2, Vec4};
@@ -9,14 +9,14 @@ use half::f16;
 
 use super::simulation::Target;
 use super::*;
+use crate::core::layout::{Instance, Region};
 use crate::engine::tests::Frame;
 use crate::gpu::tests::{Verdict, validated};
 use crate::gpu::{Buffer, Memory, Queue};
-use crate::layout::{Instance, Region};
 
 const FULL_HD: UVec2 = UVec2::new(1920, 1080);
 
-struct Rig {
+struct BenchScene {
     queue: Queue,
     _verdict: Verdict,
 }
@@ -31,15 +31,15 @@ struct Sprite {
     streak: Vec2,
 }
 
-impl Rig {
+impl BenchScene {
     fn new(baseline: bool) -> Self {
         let (gpu, _verdict) = validated(baseline);
         Self { queue: Queue::new(&gpu).unwrap(), _verdict }
     }
 
     fn run<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> T {
-        let (value, ticket) = self.queue.submit(record).unwrap();
-        self.queue.wait(ticket).unwrap();
+        let (value, submission) = self.queue.submit(record).unwrap();
+        self.queue.wait(submission).unwrap();
         value
     }
 
@@ -53,13 +53,13 @@ impl Rig {
     }
 
     /// What the simulation packs for the raster path, in a full HD frame.
-    fn sprites(&mut self, subject: &dyn Subject) -> Vec<Sprite> {
+    fn sprites(&mut self, subject: &dyn Drawable) -> Vec<Sprite> {
         let bytes = subject.capacity() * size_of::<Instance>();
         let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
-        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &subject.look()));
+        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &subject.params()));
         let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
         let count = self.run(|commands| {
-            let mut sink = Sink { commands, target, region, scale: 1.0, variant, simulated: 0 };
+            let mut sink = SpriteSink { commands, target, region, scale: 1.0, variant, simulated: 0 };
             subject.simulate(&mut sink).map(|()| sink.simulated)
         });
         let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
@@ -72,12 +72,12 @@ impl Rig {
     }
 
     /// The next frame, `elapsed` seconds after the last.
-    fn draw(&mut self, renderer: &mut Renderer, subject: &dyn Subject, elapsed: f64) -> Frame {
+    fn draw(&mut self, renderer: &mut Renderer, subject: &dyn Drawable, elapsed: f64) -> Frame {
         let (gpu, size) = (self.queue.gpu(), renderer.layer.size);
         let image = Image::new(gpu, "frame", size, Format::R8G8B8A8_UNORM, ImageUse::Output).unwrap();
         let readback = Buffer::new(gpu, "readback", size.element_product() as usize * 4, Memory::Readback).unwrap();
         self.run(|commands| {
-            renderer.draw(commands, subject, &subject.look(), elapsed, Some((&image, &[])))?;
+            renderer.draw(commands, subject, &subject.params(), elapsed, Some((&image, &[])))?;
             commands.read_image(&image, &readback);
             Ok(())
         });

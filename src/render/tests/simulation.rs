@@ -2,15 +2,15 @@
 
 use super::*;
 use crate::render::title::TitleSubject;
-use crate::title::tests::build;
+use crate::scene::title::tests::build;
 
-/// Every grain of a title in dots, in one order at all times; none for those that have gone.
+/// Every particle of a title in dots, in one order at all times; none for those that have gone.
 fn follow<const N: usize>(written: &str, times: [f64; N]) -> [Vec<Option<Sprite>>; N] {
-    let (mut rig, (title, frame)) = (Rig::new(false), build(written));
+    let (mut rig, (title, frame)) = (BenchScene::new(false), build(written));
     let mut subject = rig.run(|commands| TitleSubject::new(commands, title, frame));
     times.map(|seconds| {
         subject.seconds = seconds;
-        let culled = subject.title.acts[0].cloud.shown_at(seconds as f32).start;
+        let culled = subject.title.clips[0].cloud.shown_at(seconds as f32).start;
         let sprites = rig.sprites(&subject).into_iter().map(|sprite| Some(sprite).filter(|it| it.diameter > 0.0));
         std::iter::repeat_n(None, culled).chain(sprites).collect()
     })
@@ -22,11 +22,11 @@ fn an_instance_is_sixteen_bytes() {
 }
 
 #[test]
-fn grains_wait_fly_shrink_fade_and_die_as_the_formulas_say() {
+fn particles_wait_fly_shrink_fade_and_die_as_the_formulas_say() {
     const TIME: f32 = 1.7;
     let written = "field=directional bend=0 gravity=200 shutter=180 fps=24";
     let [resting, flying] = follow(written, [0.0, TIME.into()]);
-    let ink = build(written).0.acts[0].cloud.motion.origin_rect().grown(-1.0);
+    let ink = build(written).0.clips[0].cloud.motion.origin_rect().grown(-1.0);
     let mut seen = [0; 3];
     for (rest, sprite) in resting.into_iter().map(Option::unwrap).zip(flying) {
         assert!((2.0..=6.0).contains(&rest.diameter) && rest.alpha == 1.0);
@@ -69,10 +69,10 @@ fn each_curve_shapes_the_distance() {
 fn swirling_paths_really_curl() {
     let written = "speed=0 swirl=600 swirl-size=200 sweep-from=all grain-min=6 position-curve=linear particles=500";
     let frames: [_; 14] = follow(written, std::array::from_fn(|step| 0.8 + 0.1 * step as f64));
-    let turn = |grain: usize| {
-        let path: Vec<_> = frames.iter().filter_map(|sprites| Some(sprites[grain]?.centre)).collect();
+    let turn = |particle: usize| {
+        let path: Vec<_> = frames.iter().filter_map(|sprites| Some(sprites[particle]?.centre)).collect();
         path.array_windows().map(|&[a, b, c]| (b - a).angle_to(c - b)).sum::<f32>().abs().to_degrees()
     };
-    let curled = (0..frames[0].len()).filter(|&grain| turn(grain) > 90.0).count();
+    let curled = (0..frames[0].len()).filter(|&particle| turn(particle) > 90.0).count();
     assert!(curled > frames[0].len() / 3, "{curled}");
 }

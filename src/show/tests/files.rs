@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::*;
 
-fn read(toml: impl AsRef<[u8]>, read: impl Fn(&FilePath) -> Result<Show>) -> (TempDir, Result<Show>) {
+fn read(toml: impl AsRef<[u8]>, read: impl Fn(&Path) -> Result<Show>) -> (TempDir, Result<Show>) {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("x.toml"), toml).unwrap();
     let show = read(&folder.path().join("x.toml"));
@@ -76,7 +76,7 @@ fn a_mistake_is_named_with_its_line_and_its_cure() {
     ] {
         let error = read(toml, |path| Show::read(Some(path), &[])).1.unwrap_err();
         let message = format!("{error:#}");
-        assert!(!error.is::<WrongCall>() && words.iter().all(|word| message.contains(word)), "{words:?}: {message}");
+        assert!(!error.is::<UsageError>() && words.iter().all(|word| message.contains(word)), "{words:?}: {message}");
     }
     let error = read(b"text = 'caf\xe9'", |path| Show::single("title", Some(path), &[])).1.unwrap_err();
     assert!(format!("{error:#}").contains("save it as UTF-8"), "{error}");

@@ -7,7 +7,7 @@ use strum::VariantNames;
 
 use super::title::Preset;
 use super::*;
-use crate::math::Curve;
+use crate::core::math::Curve;
 
 /// Flags, written as `name=value` between spaces.
 pub fn flags(written: &str) -> Vec<Assignment> {
@@ -69,7 +69,7 @@ fn the_built_in_profiles_have_their_tiers() {
 }
 
 #[test]
-fn one_end_of_the_grain_sizes_may_pass_the_presets_other_end() {
+fn one_end_of_the_particle_sizes_may_pass_the_presets_other_end() {
     let sizes = |settings: TitleSettings| [settings.grain_min, settings.grain_max];
     assert_eq!(sizes(title("preset=dots grain-min=9")), [9.0, 9.0]);
     assert_eq!(sizes(title("preset=dots grain-max=1")), [1.0, 1.0]);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{Saving, damaged, seeded};
+use crate::core::testing::{Saving, damaged, seeded};
 
 const SHOW: &str = "profile = 'mobile'\nfps = '30000/1001'\nsize = [640, 360]\n\n[[scene]]\nkind = 'title'\n\
     text = \"\"\"Café; crème\n记忆\"\"\"\ncolor = ['#22D3EE', 'rgb(1, 2, 3)']\nhold = 1.5 # seconds\nparticles = 20_000\n\n\

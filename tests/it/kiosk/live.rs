@@ -20,7 +20,7 @@ fn a_save_is_applied_and_a_broken_one_leaves_the_last_good_show_even_after_a_res
     // The last two would fail only in the second scene, and at the next start.
     for (broken, words) in [
         (title(RED) + "colr = 'red'", "did you mean color?"),
-        (title(RED) + &title(RED) + "font-size = 4\nsample-step = 100", "no grain falls on the ink"),
+        (title(RED) + &title(RED) + "font-size = 4\nsample-step = 100", "no particle falls on the ink"),
         (format!("device = 'abacus'\n{}", title(RED)), "no device matches 'abacus'"),
     ] {
         save(&sandbox, &[&broken]);

@@ -1,0 +1,116 @@
+//! `emberfield check`
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+
+use super::report::Reporting;
+use super::usage_hints;
+use crate::core::files::Inputs;
+use crate::engine::Programme;
+use crate::media::album::{self, CaptionSource, Report};
+use crate::show::{GallerySettings, SceneSettings, Show};
+
+/// Says what would be wrong with a folder of photos or a show; needs no GPU
+#[derive(Args)]
+#[command(after_help = "Examples:
+  emberfield check ~/Pictures
+  emberfield check show.toml --strict --json -
+
+The exit status is 1 if a scene or a caption table would not play, and 0 if all would, even with skipped files or problems.")]
+pub struct Check {
+    /// What to check
+    #[arg(value_name = "SHOW.toml|DIR")]
+    path: PathBuf,
+    /// Also fails on any skipped file or problem
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        self.reporting.check(&Inputs::from_iter([&self.path]))?;
+        usage_hints::ensure_for(&["play", "gallery"], &self.path)?;
+        let is_show = self.path.is_file() || (!self.path.is_dir() && self.path.extension() == Some("toml".as_ref()));
+        let mut findings = Findings::default();
+        let outcome = if is_show {
+            findings.add_show(&self.path)
+        } else {
+            findings.add_folder("", &self.path, CaptionSource::Auto)
+        };
+        findings.note_failure("", outcome);
+        let Findings { report, first_failure, .. } = findings;
+        self.reporting.publish(&report, &report.files.iter().collect())?;
+        first_failure
+            .map_or(Ok(()), |failure| Err(failure.context(format!("{} would not play", self.path.display()))))?;
+        if let Some(error) = &report.table_error {
+            bail!("{} would play without its captions: {error}", self.path.display());
+        }
+        let is_clean = report.skipped.is_empty() && report.problems.is_empty();
+        ensure!(is_clean || !self.strict, "{} would play, but not all is well with it", self.path.display());
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    report: Report,
+    first_failure: Option<anyhow::Error>,
+    folders: HashSet<(PathBuf, CaptionSource)>,
+}
+
+impl Findings {
+    /// Loads each scene by itself, so that one that is broken does not hide the faults of the next.
+    fn add_show(&mut self, path: &Path) -> Result<()> {
+        let show = Show::read(Some(path), &[])?;
+        self.report.files.extend(show.files().map(PathBuf::from));
+        for (number, scene) in (1..).zip(&show.scenes) {
+            let label = format!("scene {number}: ");
+            let outcome = self.add_scene(&label, Show { scenes: vec![scene.clone()], ..show.clone() });
+            self.note_failure(&label, outcome);
+        }
+        if let [_, .., SceneSettings::Gallery(GallerySettings { duration: None, .. })] = show.scenes[..]
+            && show.stage.r#loop == Some(true)
+        {
+            self.report.problems.push("the last scene never ends, so the show cannot loop: give it a duration".into());
+        }
+        Ok(())
+    }
+
+    fn add_scene(&mut self, label: &str, alone: Show) -> Result<()> {
+        if let [SceneSettings::Gallery(gallery @ GallerySettings { photos: Some(folder), .. })] = &alone.scenes[..] {
+            self.add_folder(label, folder, alone.caption_source(gallery))?;
+        }
+        let programme = Programme::load(alone)?;
+        let weak = programme.contrast_reports().filter(|report| report.is_weak);
+        self.report.problems.extend(weak.map(|report| format!("{label}{}", report.words)));
+        programme.rehearse()
+    }
+
+    fn add_folder(&mut self, label: &str, folder: &Path, captions: CaptionSource) -> Result<()> {
+        if self.folders.insert((folder.to_owned(), captions)) {
+            let Report { photos, skipped, problems, notes, embedded_text, table_error, files } =
+                album::check(folder, captions)?;
+            self.report.notes.extend(notes.iter().map(|note| format!("{label}{note}")));
+            self.report.embedded_text += embedded_text;
+            self.report.table_error = self.report.table_error.take().or(table_error);
+            self.report.files.extend(files);
+            self.report.photos.extend(photos);
+            self.report.skipped.extend(skipped);
+            self.report.problems.extend(problems.iter().map(|problem| format!("{label}{problem}")));
+        }
+        Ok(())
+    }
+
+    fn note_failure(&mut self, label: &str, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            let problem = format!("{label}{error:#}");
+            self.first_failure.get_or_insert_with(|| anyhow::anyhow!("{problem}"));
+            self.report.problems.push(problem);
+        }
+    }
+}

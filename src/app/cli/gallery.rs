@@ -1,0 +1,61 @@
+//! `emberfield gallery`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::flags::Flags;
+use super::output::{Output, PlayOptions};
+use super::usage_hints;
+use crate::show::{Assignment, GallerySettings, Show, StageSettings, UsageError};
+
+/// Shows a folder of photos as glowing nodes on an endless particle terrain
+#[derive(Args)]
+#[command(after_help = "Examples:
+  emberfield gallery ~/Pictures
+  emberfield gallery ~/Pictures --record visit.jsonl
+  emberfield gallery ~/Pictures --replay visit.jsonl --out visit.mp4
+
+In the window: drag to travel, scroll or pinch to zoom, drag with the right button to turn, and click a node to open it.
+Keys: arrows or WASD travel, + and - zoom, Q and E turn, Tab chooses, Enter opens, F fills the screen, Escape closes.")]
+pub struct Gallery {
+    /// A folder of photos, searched with its subfolders; the built-in ones if there is none
+    #[arg(value_name = "DIR")]
+    photos: Option<String>,
+    /// Writes a line of JSON for each frame, with the camera and every node
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Writes the window's input to a new file, for --replay
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "replay"])]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    stage: Flags<StageSettings>,
+    #[command(flatten)]
+    gallery: Flags<GallerySettings>,
+}
+
+impl Gallery {
+    pub fn run(self) -> Result<()> {
+        self.photos.iter().try_for_each(|folder| usage_hints::ensure_for(&["gallery"], folder.as_ref()))?;
+        usage_hints::ensure_kind("--trace", self.trace.as_deref(), &["jsonl", "json"])?;
+        if let Some(earlier) = self.record.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+            bail!(UsageError(format!(
+                "--record would write over {}: remove it first, or play it with --replay",
+                earlier.display()
+            )));
+        }
+        // As settings these two words mean the default, but here they can only be folders.
+        let photos =
+            self.photos.map(|folder| if matches!(&*folder, "auto" | "none") { format!("./{folder}") } else { folder });
+        let photos = photos.map(|folder| Assignment::flag("photos", folder));
+        // A replay has no attract tour unless asked, so the visit that is recorded for it has none either.
+        let unguided = self.record.as_ref().map(|_| Assignment::flag("attract", false));
+        let flags: Vec<_> =
+            unguided.into_iter().chain(self.stage.given).chain(self.gallery.given).chain(photos).collect();
+        let options = PlayOptions { trace: self.trace, record: self.record, ..PlayOptions::default() };
+        self.output.deliver(|| Show::single("gallery", None, &flags), options)
+    }
+}

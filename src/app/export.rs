@@ -1,0 +1,121 @@
+//! Renders a show to files. While one frame is drawn, the one before is read back and earlier ones are encoded.
+
+use std::collections::VecDeque;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, ensure};
+
+use crate::core::files::Inputs;
+use crate::core::math::{FrameRange, FrameRate};
+use crate::engine::{Canvas, Engine, Journal, Programme, RenderMode, Target};
+use crate::gpu::{FRAMES_IN_FLIGHT, check_validation};
+use crate::media::encode::{Alpha, Destination, Encoder, Job};
+use crate::show::UsageError;
+
+/// What to write, and which frames.
+pub struct Export {
+    pub destination: Destination,
+    /// The time of a still.
+    pub time: Option<f64>,
+    /// In place of the show's own length.
+    pub duration: Option<f64>,
+    pub range: Option<FrameRange>,
+    pub alpha: Alpha,
+    /// Stops the export when set, and leaves any earlier file as it was.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Export {
+    /// `progress` hears how many frames are done, of how many, and may stop the export.
+    pub fn run(
+        self,
+        mut programme: Programme,
+        journal: impl FnOnce(&Inputs) -> Result<Journal>,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let rate = self.destination.rate_for(programme.show.fps());
+        programme.show.stage.fps = Some(rate);
+        let frames = self.frames(&programme, rate)?;
+
+        let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
+        let inputs = Arc::new(Inputs::from_iter(programme.inputs()));
+        let journal = journal(&inputs)?;
+        let mut encoder = Encoder::start(Job {
+            inputs,
+            is_private: false,
+            destination: self.destination.clone(),
+            size: programme.show.size(),
+            rate,
+            frames: frames.clone(),
+            transparent: programme.show.is_transparent(),
+            alpha: self.alpha,
+            cancel: self.cancel.clone(),
+        })?;
+        let mut engine = Engine::headless(programme, RenderMode::Export)?;
+        engine.journal = journal;
+        let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
+        let mut done = 0;
+        engine.seek(time_of(frames.start), rate.time_of(1))?;
+        let mut in_flight = VecDeque::new();
+        let mut spare = None;
+        for frame in frames.clone() {
+            let buffer = spare.take().map_or_else(|| canvas.readback(engine.gpu()), Ok)?;
+            in_flight.push_back((engine.draw(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
+            let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
+            while in_flight.len() > keep_in_flight
+                && let Some((submission, buffer)) = in_flight.pop_front()
+            {
+                engine.wait(submission)?;
+                encoder.push(buffer.bytes())?;
+                if self.destination.is_still()
+                    // Ink in the background's own colour has been reported, and another time would not help.
+&& !engine.programme().contrast_reports().any(|report| report.is_invisible) && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
+                {
+                    let length =
+                        engine.programme().length().map_or_else(String::new, |length| format!(" under {length}"));
+                    log::warn!("the frame at {} seconds is empty: choose another --time{length}", time_of(0));
+                }
+                done += 1;
+                ensure!(progress(done, frames.end - frames.start).is_continue(), "the export was stopped");
+                spare = Some(buffer);
+            }
+        }
+        check_validation()?;
+        encoder.finish()?;
+        engine.journal.publish()?;
+
+        let beyond = self.destination.file_of(frames.end);
+        if self.range.is_none() && beyond != self.destination.file_of(frames.start) && beyond.exists() {
+            log::warn!("{} and any later frames are left from a longer render: remove them", beyond.display());
+        }
+        Ok(())
+    }
+
+    fn frames(&self, programme: &Programme, rate: FrameRate) -> Result<Range<u64>> {
+        if self.destination.is_still() {
+            ensure!(
+                self.range.is_none(),
+                UsageError("--range needs a video, or a sequence such as frames/%04d.png".into())
+            );
+            return Ok(0..1);
+        }
+        ensure!(
+            self.time.is_none(),
+            UsageError("--time picks the frame of one PNG; for part of a film, use --range".into())
+        );
+        let length = self.duration.unwrap_or(programme.export_length());
+        let total = rate.frames_in(length).max(1);
+        self.range
+            .map_or(Ok(0..total), |range| range.within(total).map_err(|error| UsageError(format!("{error:#}")).into()))
+    }
+}
+
+/// Writes the one frame of a [`Job::still`], from premultiplied pixels.
+pub fn save_still(job: Job, pixels: &[u8]) -> Result<()> {
+    ensure!(job.destination.is_still(), "one frame is saved as a .png file, not as {}", job.destination);
+    let mut encoder = Encoder::start(job)?;
+    encoder.push(pixels)?;
+    encoder.finish()
+}

@@ -1,0 +1,127 @@
+//! What the renderer tells its supervisor: a line of JSON on standard output, from the thread that draws.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::app::window::Presenter;
+use crate::core::math::statistics::Percentiles;
+use crate::media::album::Skipped;
+use crate::show::SceneSettings;
+
+const BEAT_INTERVAL: Duration = Duration::from_millis(500);
+const TIMED_FRAMES: usize = 600;
+const MOST_SKIPPED_NAMED: usize = 100;
+
+/// The supervisor copies a beat's vitals into the status file, and need not know their type.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heartbeat<V> {
+    Beat(V),
+    /// Slow work is about to start, and the silence that follows is no hang.
+    Delay,
+}
+
+#[derive(Serialize)]
+struct RendererStatus<'a> {
+    /// From 1.
+    scene: usize,
+    kind: &'static str,
+    scene_seconds: f64,
+    played_seconds: f64,
+    in_use: bool,
+    size: [u32; 2],
+    device: &'a str,
+    frames: u64,
+    fps: f64,
+    frame_ms: Percentiles,
+    recoveries: u32,
+    memory_bytes: Option<u64>,
+    open_files: Option<usize>,
+    device_memory_bytes: u64,
+    vulkan_objects: u64,
+    show_error: Option<&'a str>,
+    captions_error: Option<String>,
+    skipped_count: usize,
+    skipped: &'a [Skipped],
+}
+
+pub struct HeartbeatSender {
+    frame_ms: VecDeque<f64>,
+    frames: u64,
+    recoveries: u32,
+    /// When, and after how many frames.
+    last_beat: (Instant, u64),
+}
+
+impl HeartbeatSender {
+    pub fn new() -> Self {
+        Self {
+            frame_ms: VecDeque::with_capacity(TIMED_FRAMES),
+            frames: 0,
+            recoveries: 0,
+            last_beat: (Instant::now(), 0),
+        }
+    }
+
+    pub fn count_frame(&mut self, took: Duration, is_recovery: bool) {
+        if self.frame_ms.len() == TIMED_FRAMES {
+            self.frame_ms.pop_front();
+        }
+        self.frame_ms.push_back(took.as_micros() as f64 / 1e3);
+        self.frames += 1;
+        self.recoveries += u32::from(is_recovery);
+    }
+
+    /// Sends a beat if one is due.
+    pub fn beat(&mut self, presenter: &Presenter, show_error: Option<&str>) {
+        let (since, frames_before) = (self.last_beat.0.elapsed(), self.last_beat.1);
+        if since < BEAT_INTERVAL {
+            return;
+        }
+        self.last_beat = (Instant::now(), self.frames);
+        let (engine, now, tenths) = (&presenter.engine, presenter.now(), |value: f64| (value * 10.0).round() / 10.0);
+        let is_title = matches!(engine.programme().show.scenes[now.scene], SceneSettings::Title(_));
+        let skipped = engine.skipped_files();
+        send(Heartbeat::Beat(RendererStatus {
+            scene: now.scene + 1,
+            kind: if is_title { "title" } else { "gallery" },
+            scene_seconds: tenths(now.seconds),
+            played_seconds: tenths(presenter.played_seconds),
+            in_use: engine.is_in_use(),
+            size: engine.frame_size().into(),
+            device: &engine.gpu().adapter.name,
+            frames: self.frames,
+            fps: tenths((self.frames - frames_before) as f64 / since.as_secs_f64()),
+            frame_ms: Percentiles::of(self.frame_ms.iter().copied()),
+            recoveries: self.recoveries,
+            memory_bytes: resident_bytes(),
+            open_files: fs::read_dir("/proc/self/fd").map(Iterator::count).ok(),
+            device_memory_bytes: engine.gpu().memory_bytes(),
+            vulkan_objects: engine.gpu().live_objects(),
+            show_error,
+            captions_error: engine.programme().table_error(),
+            skipped_count: skipped.len(),
+            skipped: &skipped[..skipped.len().min(MOST_SKIPPED_NAMED)],
+        }));
+    }
+
+    pub fn announce_delay(&self) {
+        send(Heartbeat::Delay);
+    }
+}
+
+/// If nobody listens, the supervisor is gone and this process is about to stop.
+fn send(heartbeat: Heartbeat<RendererStatus>) {
+    serde_json::to_string(&heartbeat).map(|line| writeln!(io::stdout(), "{line}")).ok();
+}
+
+/// Known only on Linux.
+fn resident_bytes() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? << 10)
+}

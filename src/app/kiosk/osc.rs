@@ -1,0 +1,154 @@
+//! Orders from a show controller, as Open Sound Control messages over UDP. Nothing is ever sent back.
+
+use std::net::{SocketAddr, UdpSocket};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rosc::{OscMessage, OscPacket, OscType};
+
+use crate::show::{Assignment, GallerySettings, Setting, Settings, TitleSettings};
+
+/// The rest of a longer packet is lost, which makes it malformed. This also bounds how deeply bundles nest.
+const MAX_PACKET_BYTES: usize = 4096;
+/// So that a flood cannot hold up a frame.
+const MOST_PACKETS_AT_ONCE: usize = 64;
+
+/// Scenes are indices here, and numbered from 1 in messages.
+#[derive(Debug)]
+pub enum OscCommand {
+    Next,
+    GoTo(usize),
+    /// Without a scene, for the title that is playing or comes next.
+    Title(Option<usize>, Assignment),
+    /// Without a scene, for the one that is playing.
+    Set(Option<usize>, Assignment),
+    Screenshot,
+}
+
+impl OscCommand {
+    /// Whether carrying out `later` leaves no trace of this one, as when a fader is moved.
+    pub fn is_undone_by(&self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::Title(scene, own), Self::Title(same, other)) | (Self::Set(scene, own), Self::Set(same, other)) => {
+                scene == same && own.name == other.name
+            }
+            (Self::Screenshot, Self::Screenshot) => true,
+            _ => false,
+        }
+    }
+}
+
+pub struct Listener(UdpSocket);
+
+impl Listener {
+    pub fn bind(address: SocketAddr) -> Result<Self> {
+        let socket = UdpSocket::bind(address).with_context(|| format!("cannot listen for OSC on {address}"))?;
+        socket.set_nonblocking(true)?;
+        log::info!("listening for OSC on {}", socket.local_addr()?);
+        Ok(Self(socket))
+    }
+
+    /// What has arrived since it was last asked, in order.
+    pub fn orders(&self) -> Vec<Result<OscCommand>> {
+        let (mut orders, mut packet) = (Vec::new(), [0; MAX_PACKET_BYTES]);
+        for _ in 0..MOST_PACKETS_AT_ONCE {
+            let Ok(bytes) = self.0.recv(&mut packet) else { break };
+            read_packet(&packet[..bytes], &mut orders);
+        }
+        orders
+    }
+}
+
+fn read_packet(bytes: &[u8], orders: &mut Vec<Result<OscCommand>>) {
+    fn unpack(packet: OscPacket, orders: &mut Vec<Result<OscCommand>>) {
+        match packet {
+            OscPacket::Message(message) => orders.extend(read_message(&message).transpose()),
+            OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, orders)),
+        }
+    }
+    match rosc::decoder::decode_udp(bytes) {
+        Ok((_, packet)) => unpack(packet, orders),
+        Err(_) => orders.push(Err(anyhow!("a packet is malformed, or longer than {MAX_PACKET_BYTES} bytes"))),
+    }
+}
+
+/// None for the release of a button, which controllers send as a second message with a zero.
+fn read_message(OscMessage { addr, args }: &OscMessage) -> Result<Option<OscCommand>> {
+    let words = args.iter().map(written).collect::<Option<Vec<_>>>();
+    let words = words.with_context(|| format!("{addr} takes only texts, numbers and switches"))?;
+    let assignment = |name: &str, values: &[String]| {
+        let is_typed = matches!(args.last(), Some(OscType::String(_)));
+        let values = values.iter().map(|value| if is_typed { value.clone() } else { fitted(name, value) }).collect();
+        Assignment { values, ..Assignment::flag(name, "") }
+    };
+    let is_number = |word: &str| word.parse::<f64>().is_ok();
+    Ok(Some(match (addr.strip_prefix("/emberfield/").unwrap_or_default(), &words[..]) {
+        ("next" | "screenshot", [released]) if released == "0" || released == "false" => return Ok(None),
+        ("next", [] | [_]) => OscCommand::Next,
+        ("screenshot", [] | [_]) if !matches!(args[..], [OscType::String(_)]) => OscCommand::Screenshot,
+        ("go", [number]) => OscCommand::GoTo(scene(number)?),
+        ("title", text @ [_]) => OscCommand::Title(None, assignment("text", text)),
+        ("title", [number, text @ ..]) if text.len() == 1 => {
+            OscCommand::Title(Some(scene(number)?), assignment("text", text))
+        }
+        ("set", [number, name, values @ ..]) if is_number(number) && !values.is_empty() => {
+            OscCommand::Set(Some(scene(number)?), assignment(fileless(name)?, values))
+        }
+        ("set", [name, values @ ..]) if !is_number(name) && !values.is_empty() => {
+            OscCommand::Set(None, assignment(fileless(name)?, values))
+        }
+        _ => bail!(
+            "{addr} with {} values means nothing: under /emberfield/, use next, go SCENE, title [SCENE] TEXT, \
+             set [SCENE] NAME VALUE or screenshot",
+            args.len()
+        ),
+    }))
+}
+
+/// A value as it would be typed after a flag.
+fn written(value: &OscType) -> Option<String> {
+    Some(match value {
+        OscType::String(text) => text.clone(),
+        OscType::Int(number) => number.to_string(),
+        OscType::Long(number) => number.to_string(),
+        OscType::Float(number) => number.to_string(),
+        OscType::Double(number) => number.to_string(),
+        OscType::Bool(switch) => switch.to_string(),
+        // An impulse is a button's press.
+        OscType::Inf => "1".into(),
+        OscType::Color(colour) => format!("#{:02X}{:02X}{:02X}", colour.red, colour.green, colour.blue),
+        _ => return None,
+    })
+}
+
+/// Toggles and faders send any number, so a switch is on from one half, and a whole number is rounded.
+fn fitted(name: &str, value: &str) -> String {
+    fn json_types<T>(table: &[Setting<T>], name: &str) -> Option<&'static [&'static str]> {
+        Some(table.iter().find(|setting| setting.name() == name)?.json_types)
+    }
+    match (json_types(TitleSettings::TABLE, name).or(json_types(GallerySettings::TABLE, name)), value.parse::<f64>()) {
+        (Some(["boolean"]), Ok(number)) => (number >= 0.5).to_string(),
+        (Some(["integer"]), Ok(number)) if number.fract() != 0.0 => number.round().to_string(),
+        _ => value.to_owned(),
+    }
+}
+
+fn scene(number: &str) -> Result<usize> {
+    let index = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    index.with_context(|| format!("'{number}' is not a scene's number: the first is 1"))
+}
+
+/// OSC has no passwords, so whoever can reach the port must not be able to put the machine's files on screen.
+fn fileless(name: &str) -> Result<&str> {
+    fn names_a_file<T>(table: &[Setting<T>], name: &str) -> bool {
+        table.iter().any(|setting| setting.name() == name && (setting.is_path || setting.unit.contains("FILE")))
+    }
+    ensure!(
+        !names_a_file(TitleSettings::TABLE, name) && !names_a_file(GallerySettings::TABLE, name),
+        "{name} names a file, so it can be set only in the show file"
+    );
+    ensure!(name != "captions", "captions may show private text, so it can be set only in the show file");
+    Ok(name)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,155 @@
+//! Keeps a renderer running until it is told to stop.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::heartbeat::Heartbeat;
+use super::renderer::{ChildMessage, Renderer, STOPPING_TIME};
+use super::rotating_log::{RotatingLog, timestamp};
+use super::state::StateFolder;
+use super::status::{Failure, State, Status};
+
+const TICK: Duration = Duration::from_millis(100);
+const STATUS_INTERVAL: Duration = Duration::from_secs(1);
+/// A renderer that is silent for this long has hung.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// The same while it starts, or sets up a scene, a show or a device.
+const PATIENCE_WITH_DELAYS: Duration = Duration::from_secs(30);
+/// A renderer that lasts this long was sound, and its failure counts as the first.
+const SOUND_RUN: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+/// Runs this program again, with the same arguments, as the renderer. Returns once that has been stopped on purpose.
+pub fn supervise(folder: &StateFolder, stop: &AtomicBool) -> Result<()> {
+    let _claim = folder.claim()?;
+    // Asked now: after an upgrade, Linux names the deleted file.
+    let program = std::env::current_exe().context("cannot find this program, to start it as the renderer")?;
+    let rotating_log = RotatingLog::in_folder(folder.path());
+    rotating_log
+        .note(&format!("kiosk started; Ctrl+Alt+Q closes it; its log and status are in {}", folder.path().display()));
+    if let Some(fault) = folder.fault() {
+        rotating_log.note(&format!("warning: the show plays with no log or status: {fault:#}"));
+    }
+    let mut supervisor = Supervisor { folder, stop, rotating_log, status: Status::new(), published: Instant::now() };
+    supervisor.keep_running(&program);
+    supervisor.enter(State::Stopped, None);
+    supervisor.rotating_log.note("kiosk stopped");
+    Ok(())
+}
+
+struct Supervisor<'a> {
+    folder: &'a StateFolder,
+    stop: &'a AtomicBool,
+    rotating_log: RotatingLog,
+    status: Status,
+    published: Instant,
+}
+
+impl Supervisor<'_> {
+    fn keep_running(&mut self, program: &Path) {
+        let mut failures_in_a_row = 0;
+        while !self.is_stopping() {
+            let start = Instant::now();
+            let Err(error) = self.run_once(program) else { break };
+            failures_in_a_row = if start.elapsed() >= SOUND_RUN { 1 } else { failures_in_a_row + 1 };
+            let (reason, pause) = (format!("{error:#}"), pause_after(failures_in_a_row));
+            self.rotating_log.note(&format!("error: {reason}; restarting in {} s", pause.as_secs_f64()));
+            self.status.last_failure = Some(Failure { time: timestamp(), reason });
+            self.status.restarts += 1;
+            self.enter(State::Restarting, None);
+            let paused = Instant::now();
+            while paused.elapsed() < pause && !self.is_stopping() {
+                std::thread::sleep(TICK);
+                self.keep_status_fresh();
+            }
+        }
+    }
+
+    /// Fails unless the renderer was stopped on purpose.
+    fn run_once(&mut self, program: &Path) -> Result<()> {
+        let mut renderer = Renderer::start(program).with_context(|| format!("cannot start {}", program.display()))?;
+        self.enter(State::Starting, Some(renderer.id()));
+        let (mut patience, mut silence, mut last_error) = (PATIENCE_WITH_DELAYS, Duration::ZERO, None);
+        while !self.is_stopping() {
+            let listened = Instant::now();
+            match renderer.listen(TICK) {
+                ChildMessage::Heartbeat(Heartbeat::Beat(vitals)) => {
+                    (self.status.state, self.status.renderer) = (State::Playing, Some(vitals));
+                    (patience, silence, last_error) = (PATIENCE, Duration::ZERO, None);
+                }
+                ChildMessage::Heartbeat(Heartbeat::Delay) => {
+                    (patience, silence) = (PATIENCE_WITH_DELAYS, Duration::ZERO)
+                }
+                ChildMessage::Line(line) => {
+                    self.rotating_log.note(&line);
+                    last_error = line.trim_end().strip_prefix("error: ").map(str::to_owned).or(last_error);
+                }
+                ChildMessage::Nothing => {}
+                ChildMessage::End => {
+                    let status = renderer.exit_status()?;
+                    match (status.code(), last_error) {
+                        (Some(0), _) => return Ok(()),
+                        (Some(_), Some(error)) => bail!("the renderer gave up: {error}"),
+                        _ => bail!("the renderer ended with {status}"),
+                    }
+                }
+            }
+            // Time for which the whole machine stood still is not the renderer's silence.
+            silence += listened.elapsed().min(2 * TICK);
+            if silence > patience {
+                bail!("the renderer hung for {} s", patience.as_secs());
+            }
+            self.keep_status_fresh();
+        }
+        self.see_out(renderer);
+        Ok(())
+    }
+
+    fn see_out(&self, mut renderer: Renderer) {
+        renderer.ask_to_stop();
+        let asked = Instant::now();
+        while asked.elapsed() < STOPPING_TIME {
+            match renderer.listen(TICK) {
+                ChildMessage::Line(line) => self.rotating_log.note(&line),
+                ChildMessage::End => break,
+                ChildMessage::Heartbeat(_) | ChildMessage::Nothing => {}
+            }
+        }
+    }
+
+    fn enter(&mut self, state: State, renderer_pid: Option<u32>) {
+        (self.status.state, self.status.renderer_pid, self.status.renderer) = (state, renderer_pid, None);
+        self.status.publish(self.folder);
+    }
+
+    fn keep_status_fresh(&mut self) {
+        if self.published.elapsed() >= STATUS_INTERVAL {
+            self.published = Instant::now();
+            self.status.publish(self.folder);
+        }
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}
+
+/// None after the first; then it doubles, so that a fault which stays does not keep the machine busy.
+fn pause_after(failures_in_a_row: u32) -> Duration {
+    let doubled = |times| Duration::from_millis(500).saturating_mul(2u32.saturating_pow(times));
+    failures_in_a_row.checked_sub(2).map_or(Duration::ZERO, doubled).min(LONGEST_PAUSE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pauses_double_up_to_half_a_minute() {
+        let seconds = [1, 2, 3, 4, 7, 8, u32::MAX].map(|failures| pause_after(failures).as_secs_f64());
+        assert_eq!(seconds, [0.0, 0.5, 1.0, 2.0, 16.0, 30.0, 30.0]);
+    }
+}

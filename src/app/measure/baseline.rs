@@ -1,0 +1,213 @@
+//! Holds this build's times against a saved report's or another build's, and tells a slowdown from noise.
+//!
+//! Each turn gives one ratio of median frame times. A scene is slower only when a sign test puts the median of those
+//! ratios above a tolerance; while the evidence points that way but falls short, more turns are taken.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::report::{Device, Report, Run, Source};
+use super::stored;
+use super::table::Table;
+use crate::core::math::statistics::{median, median_interval};
+
+const KIND: &str = "a report from emberfield bench --json";
+const LEAST_TURNS: usize = 5;
+const MOST_TURNS: usize = 20;
+/// Builds take turns, so whatever else slows the machine slows both.
+const BUILD_TOLERANCE: f64 = 1.05;
+/// A saved time is one draw, from another day.
+const SAVED_TOLERANCE: f64 = 1.1;
+
+pub struct Baseline {
+    path: PathBuf,
+    /// None for a build.
+    saved: Option<Saved>,
+}
+
+/// As much of a report as a comparison needs.
+#[derive(Deserialize)]
+struct Saved {
+    device: Device,
+    runs: Vec<SavedRun>,
+}
+
+#[derive(Deserialize)]
+struct SavedRun {
+    scene: String,
+    #[serde(default)]
+    sweep: BTreeMap<String, String>,
+    profile: String,
+    particles: usize,
+    size: [u32; 2],
+    source: Source,
+    frame_ms: Median,
+}
+
+#[derive(Deserialize)]
+struct Median {
+    p50: f64,
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    against: String,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub scene: String,
+    pub baseline_ms: f64,
+    pub ms: f64,
+    /// The median of this build's time over the baseline's.
+    pub ratio: f64,
+    /// Where the true ratio lies, if the turns were enough to tell.
+    pub interval: Option<[f64; 2]>,
+    pub turns: usize,
+    pub slower: bool,
+}
+
+/// A scene's milliseconds in one turn.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub baseline: f64,
+    pub ours: f64,
+}
+
+impl Baseline {
+    /// A `.json` file is a saved report; anything else is a program.
+    pub fn open(path: &Path) -> Result<Self> {
+        let is_report = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let saved: Option<Saved> = is_report.then(|| stored::read(path, KIND)).transpose()?;
+        let name = path.display();
+        ensure!(path.is_file(), "there is no file {name}: a baseline is a .json report or an emberfield program");
+        ensure!(
+            saved
+                .iter()
+                .flat_map(|saved| &saved.runs)
+                .all(|run| run.source == Source::Measured && run.frame_ms.p50 > 0.0),
+            "{name} holds times that were not measured: save a report without --for"
+        );
+        Ok(Self { path: path.to_owned(), saved })
+    }
+
+    /// `again` runs the report's scenes once more, and `arguments` make `emberfield bench` do the same.
+    pub fn compare(
+        &self,
+        report: &Report,
+        arguments: &[String],
+        mut again: impl FnMut(usize) -> Result<Run>,
+    ) -> Result<Comparison> {
+        let (runs, against) = (&report.runs, self.path.display().to_string());
+        let changes = match &self.saved {
+            Some(saved) => {
+                if saved.device != report.device {
+                    log::warn!("{against} is from another device or driver: {}", saved.device);
+                }
+                let mut changes = Vec::new();
+                for (index, run) in runs.iter().enumerate() {
+                    let Some(baseline) = saved.time_of(run, &against) else { continue };
+                    let turn = |number| {
+                        let ours = if number == 0 { run.frame_ms.p50 } else { again(index)?.frame_ms.p50 };
+                        Ok(vec![Turn { baseline, ours }])
+                    };
+                    changes.extend(judge(vec![run.label()], SAVED_TOLERANCE, turn)?);
+                }
+                changes
+            }
+            None => {
+                let (other, own) = (std::path::absolute(&self.path)?, env::current_exe()?);
+                judge(runs.iter().map(Run::label).collect(), BUILD_TOLERANCE, |number| {
+                    // Each goes first in every other turn, so that a drift favours neither.
+                    let order = if number % 2 == 0 { [&other, &own] } else { [&own, &other] };
+                    let mut times = [time(order[0], arguments, runs.len())?, time(order[1], arguments, runs.len())?];
+                    times.rotate_left(number % 2);
+                    Ok(times[0].iter().zip(&times[1]).map(|(&baseline, &ours)| Turn { baseline, ours }).collect())
+                })?
+            }
+        };
+        ensure!(!changes.is_empty(), "{against} has none of these scenes: save it with the same command");
+        Ok(Comparison { against, changes })
+    }
+}
+
+impl Saved {
+    fn time_of(&self, run: &Run, name: &str) -> Option<f64> {
+        let is_alike = |it: &SavedRun| (&it.profile, it.size, it.particles) == (&run.profile, run.size, run.particles);
+        let namesakes = self.runs.iter().filter(|saved| saved.scene == run.scene && saved.sweep == run.sweep);
+        let found = namesakes.max_by_key(|saved| is_alike(saved));
+        match found {
+            None => log::warn!("{name} has no run of {}, so that is not compared", run.label()),
+            Some(saved @ SavedRun { profile, particles, size: [width, height], .. }) if !is_alike(saved) => {
+                log::warn!("{name} ran {} differently: {profile}, {width}x{height}, {particles} particles", run.label())
+            }
+            Some(_) => {}
+        }
+        found.map(|saved| saved.frame_ms.p50)
+    }
+}
+
+/// Each run's median frame time, from a build.
+fn time(build: &Path, arguments: &[String], runs: usize) -> Result<Vec<f64>> {
+    let name = build.display().to_string();
+    let output = Command::new(build).args(["bench", "--json", "-"]).args(arguments).stdin(Stdio::null()).output();
+    let output =
+        output.with_context(|| format!("cannot run {name}; if it is a saved report, end its name in .json"))?;
+    ensure!(output.status.success(), "{name} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    let saved: Saved = stored::parse(&String::from_utf8_lossy(&output.stdout), &format!("what {name} printed"), KIND)?;
+    ensure!(saved.runs.len() == runs, "{name} made {} runs where this build makes {runs}", saved.runs.len());
+    Ok(saved.runs.iter().map(|run| run.frame_ms.p50).collect())
+}
+
+/// Takes turns until every scene is cleared or found slower. `turn` gives a result for each.
+pub(super) fn judge(
+    scenes: Vec<String>,
+    tolerance: f64,
+    mut turn: impl FnMut(usize) -> Result<Vec<Turn>>,
+) -> Result<Vec<Change>> {
+    let mut turns = Vec::new();
+    loop {
+        turns.push(turn(turns.len())?);
+        let change = |(index, scene): (usize, &String)| {
+            let own = || turns.iter().map(|turn| turn[index]);
+            let ratios = || own().map(|turn| turn.ours / turn.baseline);
+            let interval = median_interval(ratios());
+            Change {
+                scene: scene.clone(),
+                baseline_ms: median(own().map(|turn| turn.baseline)),
+                ms: median(own().map(|turn| turn.ours)),
+                ratio: median(ratios()),
+                interval,
+                turns: turns.len(),
+                slower: interval.is_some_and(|[least, _]| least > tolerance),
+            }
+        };
+        let changes = Vec::from_iter(scenes.iter().enumerate().map(change));
+        let is_settled = changes.iter().all(|change| change.slower || change.ratio <= tolerance);
+        if turns.len() >= if is_settled { LEAST_TURNS } else { MOST_TURNS } {
+            return Ok(changes);
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn table(&self) -> Table {
+        let columns = ["scene", "verdict", "baseline ms", "ms", "change", "98% interval", "turns"];
+        let mut table = Table::new(format!("Against {} (measured)", self.against), &columns, 2);
+        let percent = |ratio: f64| format!("{:+.1}%", (ratio - 1.0) * 100.0);
+        for Change { scene, baseline_ms, ms, ratio, interval, turns, slower } in &self.changes {
+            let interval = interval.map_or_else(|| "-".into(), |ends| ends.map(percent).join(" to "));
+            table.push(
+                [scene.clone(), if *slower { "slower" } else { "no slowdown beyond noise" }.into()],
+                [format!("{baseline_ms:.2}"), format!("{ms:.2}"), percent(*ratio), interval, turns.to_string()],
+            );
+        }
+        table
+    }
+}

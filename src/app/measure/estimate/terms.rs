@@ -1,0 +1,50 @@
+//! The things that a frame's time is made of. Their names are keys of device files.
+
+use crate::app::measure::work::Counted;
+use crate::core::layout;
+use crate::render::params::RenderPath;
+
+/// In place of a pass, for recording and submitting a frame.
+pub const CPU: &str = "cpu";
+
+/// Variant bits that the device decides, and that are therefore already in its prices.
+const OF_THE_DEVICE: u32 = layout::WIDE_ATOMICS | layout::ON_CPU;
+
+/// So many of one thing.
+#[derive(Debug)]
+pub struct Term {
+    pub pass: &'static str,
+    pub name: String,
+    pub amount: f64,
+    /// Whether it is only what one bit of a shader's variant adds.
+    pub is_surcharge: bool,
+}
+
+pub fn terms(frame: &Counted) -> Vec<Term> {
+    let mut terms = Vec::new();
+    let mut add = |pass, name: &str, amount: u64, variant: u32| {
+        let term = |name, is_surcharge| Term { pass, name, amount: amount as f64, is_surcharge };
+        let bits = (0..u32::BITS).map(|bit| 1 << bit).filter(|bit| variant & bit & !OF_THE_DEVICE != 0);
+        if amount > 0 {
+            terms.push(term(name.to_owned(), false));
+            terms.extend(bits.map(|bit| term(format!("{name} +{bit}"), true)));
+        }
+    };
+    add(CPU, "frames", 1, 0);
+    add(CPU, "calls", frame.tasks.iter().map(|task| task.calls).sum(), 0);
+    for task in &frame.tasks {
+        let name = task.name.trim_end_matches("_64");
+        add(task.pass, "calls", task.calls, 0);
+        match task.threads + task.vertices + task.pixels {
+            0 => add(task.pass, &format!("{name} bytes"), task.bytes, 0),
+            invocations => add(task.pass, name, invocations, task.variant),
+        }
+        if task.pixels > 0 {
+            add(task.pass, "bytes read", task.bytes, 0);
+        }
+    }
+    let (pass, census) = (if frame.path == RenderPath::Raster { "raster" } else { "simulate" }, frame.census);
+    add(pass, "grains", census.drawn, census.variant);
+    add(pass, "grain fragments", census.fragments, census.variant);
+    terms
+}

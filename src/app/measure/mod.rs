@@ -1,0 +1,30 @@
+//! Benchmarks, estimates for devices that are not here, and the search for a profile that fits a budget.
+//!
+//! Frames are timed one at a time, from the start of their CPU work until the device has finished them. Their work
+//! is counted in other frames, so that counting costs the timed ones nothing.
+
+mod baseline;
+mod estimate;
+mod html;
+mod picture;
+mod report;
+mod rig;
+mod runner;
+mod scenes;
+mod spreadsheet;
+
+mod stored;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tune;
+mod work;
+
+pub use self::baseline::Baseline;
+pub use self::estimate::{DeviceFile, calibrate};
+pub use self::html::Page;
+pub use self::report::Report;
+pub use self::runner::{BenchRunner, Plan};
+pub use self::scenes::{Case, SUITE, Sweep};
+
+pub use self::tune::tune;

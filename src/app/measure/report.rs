@@ -1,0 +1,231 @@
+//! What a benchmark found, as JSON and as tables.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+use strum::Display;
+
+use super::baseline::Comparison;
+use super::stored::Stamp;
+use super::table::{Table, figure};
+use super::work::{MEGABYTE, Verdict, Work};
+use crate::core::math::statistics::{Percentiles, median};
+use crate::gpu::Adapter;
+use crate::render::params::RenderPath;
+
+#[derive(Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    stamp: Stamp,
+    pub device: Device,
+    pub runs: Vec<Run>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Device {
+    pub name: String,
+    pub driver: String,
+    pub software: bool,
+}
+
+/// Where a figure comes from.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Source {
+    Measured,
+    /// From counted work and a device file.
+    Estimated,
+    /// The same on any machine.
+    Counted,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Run {
+    pub scene: String,
+    pub sweep: BTreeMap<String, String>,
+    pub profile: String,
+    #[serde(serialize_with = "as_text")]
+    pub path: RenderPath,
+    /// What the scene holds: a title's particles, a terrain's cells, or the most that a gallery may simulate.
+    pub particles: usize,
+    pub size: [u32; 2],
+    /// Of the times.
+    pub source: Source,
+    pub frame_ms: Percentiles,
+    pub cpu_ms: Percentiles,
+    pub gpu_ms: Percentiles,
+    pub passes: Vec<Pass>,
+    pub work_source: Source,
+    #[serde(flatten)]
+    pub work: Work,
+    pub budget_ms: f64,
+    pub budgets: Vec<Verdict>,
+    /// Whether it is within all of them.
+    pub within_budget: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sustained: Option<Sustained>,
+    /// Each frame's second in the scene, and its milliseconds.
+    #[serde(skip)]
+    pub timeline: Vec<[f64; 2]>,
+    /// A `data:` address.
+    #[serde(skip)]
+    pub picture: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Pass {
+    pub name: &'static str,
+    pub gpu_ms: Percentiles,
+}
+
+/// The same frames, drawn again and again.
+#[derive(Clone, Serialize)]
+pub struct Sustained {
+    /// The last quarter's time, over the first quarter's.
+    pub slowdown: f64,
+    pub throttled: bool,
+    pub laps: Vec<Lap>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Lap {
+    /// When it ended.
+    pub seconds: f64,
+    pub p50_ms: f64,
+}
+
+impl Report {
+    pub fn new(device: Device, runs: Vec<Run>) -> Self {
+        Self { stamp: Stamp::current(), device, runs, baseline: None }
+    }
+
+    pub(super) fn tables(&self) -> [Table; 2] {
+        let source = self.runs.first().map_or(Source::Measured, |run| run.source);
+        let columns = ["scene", "profile", "path", "size", "budgets", "p50", "p95", "p99", "spread", "cpu", "gpu"];
+        let mut times = Table::new(format!("Milliseconds a frame ({source})"), &columns, 5);
+        let columns = ["scene", "simulated", "drawn", "overdraw", "vertices", "fragments", "moved MB", "memory MB"];
+        let mut counts = Table::new("The most work in a frame (counted)", &columns, 1);
+        for run in &self.runs {
+            let (Percentiles { p50, p95, p99, spread }, work) = (run.frame_ms, run.work);
+            let words = [run.label(), run.profile.clone(), run.path.to_string(), run.size_text(), run.verdict()];
+            times.push(words, [p50, p95, p99, spread, run.cpu_ms.p50, run.gpu_ms.p50].map(|ms| format!("{ms:.2}")));
+            let [simulated, drawn, vertices, fragments] =
+                [work.simulated, work.drawn, work.vertices, work.fragments].map(|count| figure(count as f64));
+            let [overdraw, moved, memory] =
+                [work.overdraw, work.moved_bytes as f64 / MEGABYTE, work.memory_bytes as f64 / MEGABYTE]
+                    .map(|value| format!("{value:.1}"));
+            counts.push([run.label()], [simulated, drawn, overdraw, vertices, fragments, moved, memory]);
+        }
+        [times, counts]
+    }
+
+    /// Every pass that any run has, in the order of a frame as far as the runs show it.
+    pub(super) fn pass_names(&self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for run in &self.runs {
+            let mut next = names.len();
+            for pass in run.passes.iter().rev() {
+                next = names.iter().position(|&name| name == pass.name).unwrap_or_else(|| {
+                    names.insert(next, pass.name);
+                    next
+                });
+            }
+        }
+        names
+    }
+
+    fn pass_table(&self) -> Option<Table> {
+        let (names, source) = (self.pass_names(), self.runs.first()?.source);
+        let caption = format!("Milliseconds a pass, p50 ({source})");
+        let mut table = Table::new(caption, &[&["scene"], &names[..]].concat(), 1);
+        for run in &self.runs {
+            let ms = |name: &&str| run.pass_ms(name).map_or_else(|| "-".into(), |ms| format!("{ms:.2}"));
+            table.push([run.label()], names.iter().map(ms));
+        }
+        (!names.is_empty()).then_some(table)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}", self.device)?;
+        let [times, counts] = self.tables();
+        let comparison = self.baseline.as_ref().map(Comparison::table);
+        for table in [Some(times), self.pass_table(), Some(counts), comparison].into_iter().flatten() {
+            write!(out, "\n{table}")?;
+        }
+        for (run, sustained) in self.runs.iter().filter_map(|run| Some((run, run.sustained.as_ref()?))) {
+            writeln!(out, "\n{}: {sustained}", run.label())?;
+        }
+        Ok(())
+    }
+}
+
+impl Run {
+    /// Its scene and its place in the sweep, on one line.
+    pub fn label(&self) -> String {
+        let swept = self.sweep.iter().map(|(setting, value)| format!(" {setting}={value}"));
+        (self.scene.clone() + &String::from_iter(swept)).replace(char::is_control, " ")
+    }
+
+    pub fn size_text(&self) -> String {
+        format!("{}x{}", self.size[0], self.size[1])
+    }
+
+    pub fn pass_ms(&self, name: &str) -> Option<f64> {
+        self.passes.iter().find(|pass| pass.name == name).map(|pass| pass.gpu_ms.p50)
+    }
+
+    /// The second and milliseconds of its heaviest moment: the quickest of three frames, so that a stall is not one.
+    pub fn heaviest(&self) -> [f64; 2] {
+        let by_ms = |a: &[f64; 2], b: &[f64; 2]| a[1].total_cmp(&b[1]);
+        let trios = self.timeline.windows(self.timeline.len().clamp(1, 3));
+        trios.filter_map(|frames| frames.iter().copied().min_by(by_ms)).max_by(by_ms).unwrap_or_default()
+    }
+
+    /// Names the budgets that it misses.
+    pub fn verdict(&self) -> String {
+        let missed = Vec::from_iter(self.budgets.iter().filter(|verdict| !verdict.within).map(|verdict| verdict.name));
+        if missed.is_empty() { "within".into() } else { format!("over: {}", missed.join(", ")) }
+    }
+}
+
+impl Sustained {
+    pub const LEAST_LAPS: usize = 4;
+    const THROTTLED_SLOWDOWN: f64 = 1.1;
+
+    pub fn of(laps: Vec<Lap>) -> Self {
+        let (quarter, typical) = (laps.len().div_ceil(4), |laps: &[Lap]| median(laps.iter().map(|lap| lap.p50_ms)));
+        let slowdown = typical(&laps[laps.len() - quarter..]) / typical(&laps[..quarter]);
+        Self { slowdown, throttled: slowdown > Self::THROTTLED_SLOWDOWN, laps }
+    }
+}
+
+impl fmt::Display for Sustained {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (seconds, change) = (self.laps.last().map_or(0.0, |lap| lap.seconds), (self.slowdown - 1.0) * 100.0);
+        let verdict = if self.throttled { "throttled" } else { "no throttling" };
+        write!(out, "{verdict} in {seconds:.0} s; frame time {change:+.1}% from the first quarter to the last")
+    }
+}
+
+impl From<&Adapter> for Device {
+    fn from(adapter: &Adapter) -> Self {
+        Self { name: adapter.name.clone(), driver: adapter.driver.clone(), software: adapter.software }
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let note = if self.software { " (software: these are not a GPU's times)" } else { "" };
+        write!(out, "{}, {}{note}", self.name, self.driver)
+    }
+}
+
+fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}

@@ -1,0 +1,134 @@
+//! The settings that may be lowered, and the profile that each choice of levels stands for.
+
+use strum::{Display, VariantArray};
+
+use super::search::{Ladder, Levels};
+use crate::app::measure::scenes::Case;
+use crate::render::params::RenderPath;
+use crate::show::{Profile, SceneSettings};
+
+/// So many levels halve a count, or an area.
+const LEVELS_TO_HALVE: u8 = 4;
+// Under these, a scene no longer looks like itself.
+const LEAST_PARTICLES: f32 = 2000.0;
+const LEAST_RENDER_SCALE: f32 = 0.25;
+const LEAST_TERRAIN_PARTICLES: f32 = 4.0;
+const LEAST_TERRAIN_REACH: f32 = 1200.0;
+
+/// Each is named as its setting is.
+#[derive(Clone, Copy, Display, PartialEq, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Knob {
+    Particles,
+    RenderScale,
+    TerrainGrains,
+    TerrainReach,
+    Afterimage,
+    Glow,
+    Path,
+}
+
+impl Knob {
+    pub fn affects(self, case: &Case) -> bool {
+        match (self, case.scene()) {
+            (Self::RenderScale, _) => true,
+            (Self::Path, _) => case.show.stage.path.is_none(),
+            (Self::Particles, SceneSettings::Title(title)) => title.particles.is_none(),
+            (Self::Afterimage, SceneSettings::Title(title)) => title.afterimage > 0.0,
+            (Self::Glow, SceneSettings::Title(title)) => title.glow > 0.0,
+            (Self::TerrainGrains | Self::TerrainReach, SceneSettings::Gallery(gallery)) => {
+                gallery.particles.is_none()
+            }
+            (Self::Afterimage | Self::Glow, SceneSettings::Gallery(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Space {
+    pub full: Profile,
+    pub knobs: Vec<Knob>,
+    /// How many particles the largest title has at full quality, which may be fewer than the profile allows.
+    particles: usize,
+    /// The strongest of any title.
+    glow: f32,
+}
+
+impl Space {
+    pub fn new(full: Profile, cases: &[Case], particles: usize) -> Self {
+        let knobs = Knob::VARIANTS.iter().copied().filter(|knob| cases.iter().any(|case| knob.affects(case)));
+        let glow_of = |case: &Case| if let SceneSettings::Title(title) = case.scene() { title.glow } else { 0.0 };
+        let glow = cases.iter().map(glow_of).fold(0.0, f32::max);
+        Self { particles: particles.min(full.particles), glow, full, knobs: knobs.collect() }
+    }
+
+    pub fn ladders(&self) -> Vec<Ladder> {
+        self.knobs.iter().map(|&knob| self.ladder(knob)).collect()
+    }
+
+    pub fn profile(&self, levels: &[u8]) -> Profile {
+        self.lowered(levels, |_| true)
+    }
+
+    /// The same, but for what makes no difference to one scene.
+    pub fn profile_for(&self, case: &Case, levels: &[u8]) -> Profile {
+        self.lowered(levels, |knob| knob.affects(case))
+    }
+
+    /// The obvious way down: the numbers of particles and of pixels fall by the same share, and nothing else changes.
+    pub fn uniform(&self, level: u8) -> Levels {
+        let scales = |knob| matches!(knob, Knob::Particles | Knob::RenderScale | Knob::TerrainGrains);
+        self.knobs.iter().map(|&knob| if scales(knob) { level.min(self.ladder(knob).last) } else { 0 }).collect()
+    }
+
+    fn ladder(&self, knob: Knob) -> Ladder {
+        let full = &self.full;
+        let down_by =
+            |ratio: f32| Ladder { last: (ratio.log2() * f32::from(LEVELS_TO_HALVE)) as u8, stride: LEVELS_TO_HALVE };
+        match knob {
+            Knob::Particles => down_by(self.particles as f32 / LEAST_PARTICLES),
+            Knob::RenderScale => down_by((full.render_scale / LEAST_RENDER_SCALE).powi(2)),
+            Knob::TerrainGrains => down_by(full.terrain_grains as f32 / LEAST_TERRAIN_PARTICLES),
+            Knob::TerrainReach => down_by((full.terrain_reach / LEAST_TERRAIN_REACH).powi(2)),
+            Knob::Afterimage => Ladder { last: full.afterimage.into(), stride: 1 },
+            Knob::Glow => Ladder { last: full.glow.into(), stride: 1 },
+            Knob::Path => Ladder { last: 1, stride: 1 },
+        }
+    }
+
+    fn lowered(&self, levels: &[u8], matters: impl Fn(Knob) -> bool) -> Profile {
+        let mut profile = self.full.clone();
+        for (&knob, &level) in self.knobs.iter().zip(levels).filter(|&(&knob, &level)| level > 0 && matters(knob)) {
+            let share = 0.5f32.powf(f32::from(level) / f32::from(LEVELS_TO_HALVE));
+            match knob {
+                Knob::Particles => profile.particles = (self.particles as f32 * share / 100.0).round() as usize * 100,
+                Knob::RenderScale => {
+                    profile.render_scale = (profile.render_scale * share.sqrt() * 100.0).round() / 100.0
+                }
+                Knob::TerrainGrains => {
+                    profile.terrain_grains = (profile.terrain_grains as f32 * share).round() as u32
+                }
+                Knob::TerrainReach => {
+                    profile.terrain_reach = (profile.terrain_reach * share.sqrt() / 10.0).round() * 10.0
+                }
+                Knob::Afterimage => profile.afterimage = false,
+                Knob::Glow => profile.glow = false,
+                Knob::Path => {
+                    profile.path = Some(if profile.path == Some(RenderPath::Raster) {
+                        RenderPath::Compute
+                    } else {
+                        RenderPath::Raster
+                    })
+                }
+            }
+        }
+        // Particles are let grow as they thin out or lose their glow, so that brightness holds.
+        let thinning = (self.particles as f32 / profile.particles as f32).sqrt().max(1.0);
+        let growth = thinning * profile.growth_for(self.glow) / self.full.growth_for(self.glow);
+        if growth > 1.0 {
+            profile.largest_grain = (profile.largest_grain * growth).ceil().min(200.0);
+        }
+        profile
+    }
+}

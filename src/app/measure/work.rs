@@ -1,0 +1,78 @@
+//! Work that is counted, not timed, and the budgets that it is held against.
+
+use serde::Serialize;
+
+use super::report::Source;
+use crate::gpu::Task;
+use crate::render::ParticleStats;
+use crate::render::params::RenderPath;
+use crate::show::Show;
+
+pub const MEGABYTE: f64 = 1e6;
+
+/// All that one frame did.
+pub struct Counted {
+    /// When in the scene.
+    pub time: f64,
+    pub path: RenderPath,
+    pub tasks: Vec<Task>,
+    pub census: ParticleStats,
+    pub memory_bytes: u64,
+}
+
+/// The most that any counted frame did of each thing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Work {
+    pub simulated: u64,
+    pub drawn: u64,
+    /// How many particles lie on a pixel that has any, in the frame whose particles cover most.
+    pub overdraw: f64,
+    pub vertices: u64,
+    pub fragments: u64,
+    pub moved_bytes: u64,
+    /// Buffers and images on the device.
+    pub memory_bytes: u64,
+}
+
+impl Work {
+    pub fn peak(frames: &[Counted]) -> Self {
+        let most = |of: fn(&Counted) -> u64| frames.iter().map(of).max().unwrap_or(0);
+        let fullest = frames.iter().map(|frame| frame.census).max_by_key(|census| census.fragments).unwrap_or_default();
+        Self {
+            simulated: most(|frame| frame.census.simulated),
+            drawn: most(|frame| frame.census.drawn),
+            overdraw: fullest.fragments as f64 / fullest.covered.max(1) as f64,
+            vertices: most(|frame| frame.tasks.iter().map(|task| task.vertices).sum()),
+            fragments: most(|frame| frame.census.fragments + frame.tasks.iter().map(|task| task.pixels).sum::<u64>()),
+            moved_bytes: most(|frame| frame.tasks.iter().map(|task| task.bytes).sum()),
+            memory_bytes: most(|frame| frame.memory_bytes),
+        }
+    }
+}
+
+/// One budget, and how a run did against it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Verdict {
+    pub name: &'static str,
+    pub unit: &'static str,
+    pub value: f64,
+    pub limit: f64,
+    pub source: Source,
+    pub within: bool,
+}
+
+/// A verdict for each budget that a show's profile sets.
+pub fn verdicts(show: &Show, p95_ms: f64, timed_by: Source, work: &Work) -> Vec<Verdict> {
+    let (profile, count) = (&show.profile, |limit: Option<u64>| limit.map(|limit| limit as f64));
+    let budgets = [
+        ("time", "ms", p95_ms, Some(show.budget_ms()), timed_by),
+        ("memory", "MB", work.memory_bytes as f64 / MEGABYTE, profile.budget_memory_mb, Source::Counted),
+        ("moved", "MB", work.moved_bytes as f64 / MEGABYTE, profile.budget_moved_mb, Source::Counted),
+        ("vertices", "", work.vertices as f64, count(profile.budget_vertices), Source::Counted),
+        ("fragments", "", work.fragments as f64, count(profile.budget_fragments), Source::Counted),
+    ];
+    let verdict = |(name, unit, value, limit, source): (_, _, f64, Option<f64>, _)| {
+        limit.map(|limit| Verdict { name, unit, value, limit, source, within: value <= limit })
+    };
+    budgets.into_iter().filter_map(verdict).collect()
+}

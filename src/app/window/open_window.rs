@@ -1,0 +1,158 @@
+//! One open window: its events in, and its frames out at the profile's pace.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Fullscreen, Window};
+
+use super::lockdown::Lockdown;
+use super::pace::Pace;
+use super::presenter::{Clock, Outcome, Presenter, size_of_window};
+use super::{Mode, Playback, display};
+use crate::app::panel::Panel;
+use crate::engine::Programme;
+use crate::gpu::check_validation;
+
+/// How often the attendant has its turn, and the stop flag is looked at.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct OpenWindow<'a> {
+    presenter: Presenter,
+    window: Arc<Window>,
+    playback: Playback<'a>,
+    lockdown: Option<Lockdown>,
+    pace: Pace,
+    is_hidden: bool,
+    /// What came of the last frame.
+    outcome: Outcome,
+    next_poll: Instant,
+    closes: Option<Instant>,
+}
+
+impl<'a> OpenWindow<'a> {
+    pub fn open(event_loop: &ActiveEventLoop, programme: Programme, mut playback: Playback<'a>) -> Result<Self> {
+        let window = Arc::new(display::open_window(event_loop, &programme.show, playback.mode)?);
+        let lockdown = (playback.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
+        let mut presenter = Presenter::open(window.clone(), programme, playback.mode, playback.start)?;
+        playback.journal.publish()?;
+        presenter.engine.journal = std::mem::take(&mut playback.journal);
+        let now = Instant::now();
+        let closes = playback.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
+        let pace = Pace::new(now);
+        let has_panel = presenter.engine.programme().show.stage.panel && lockdown.is_none();
+        let mut open = Self {
+            presenter,
+            window,
+            playback,
+            lockdown,
+            pace,
+            is_hidden: false,
+            outcome: Outcome::Shown,
+            next_poll: now,
+            closes,
+        };
+        if has_panel {
+            open.toggle_panel();
+        }
+        Ok(open)
+    }
+
+    pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
+        let seconds = self.pace.step(Instant::now(), self.presenter.engine.programme().show.fps());
+        if !self.presenter.run(seconds * self.playback.speed) {
+            event_loop.exit();
+        }
+        if self.presenter.profiler.open_panel().is_some_and(|panel| panel.takes(&self.window, event)) {
+            return Ok(());
+        }
+        match (event, &mut self.lockdown) {
+            (WindowEvent::RedrawRequested, _) => return self.draw(),
+            (WindowEvent::Occluded(hidden), _) => self.is_hidden = *hidden,
+            (WindowEvent::Destroyed, Some(_)) => bail!("the window was destroyed"),
+            (_, Some(lockdown)) => lockdown.handle(event_loop, event),
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, None) => event_loop.exit(),
+            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, None) if event.state.is_pressed() => {
+                self.press(event_loop, event);
+            }
+            _ => {}
+        }
+        self.presenter.handle(event)
+    }
+
+    /// Asks for a frame if one is due, and sleeps until there is something to do.
+    pub fn schedule(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let now = Instant::now();
+        if self.playback.stop.load(Ordering::Relaxed) || self.closes.is_some_and(|closes| now >= closes) {
+            event_loop.exit();
+            return Ok(());
+        }
+        self.presenter.release_held_move()?;
+        if now >= self.next_poll {
+            self.next_poll = now + POLL_INTERVAL;
+            self.poll(event_loop)?;
+        }
+        let mut is_idle = self.is_hidden || size_of_window(&self.window).min_element() == 0;
+        if let Clock::Preview(preview) = &mut self.presenter.clock {
+            preview.update_caption(&self.window);
+            is_idle |= preview.is_on_screen() && self.presenter.profiler.open_panel().is_none();
+        }
+        if !is_idle && self.pace.takes_frame(now, self.presenter.engine.programme().show.fps()) {
+            match self.outcome {
+                // Wayland asks for no redraw until the last frame has been used, and one that failed never is.
+                Outcome::NotShown => self.handle(event_loop, &WindowEvent::RedrawRequested)?,
+                Outcome::Shown | Outcome::Recovered => self.window.request_redraw(),
+            }
+        }
+        let wake = if is_idle { self.next_poll } else { self.next_poll.min(self.pace.next_frame) };
+        event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
+        Ok(())
+    }
+
+    fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        #[cfg(feature = "live-shaders")]
+        if self.presenter.engine.gpu().reload_shaders() {
+            self.window.request_redraw();
+        }
+        if let Some(lockdown) = &mut self.lockdown {
+            lockdown.enforce(event_loop, &self.presenter.engine.programme().show);
+        }
+        self.presenter.follow_panel();
+        self.playback.attendant.attend(&mut self.presenter)
+    }
+
+    fn press(&mut self, event_loop: &ActiveEventLoop, typed: &KeyEvent) {
+        let takes_escape = self.presenter.engine.takes_escape();
+        match (typed.logical_key.as_ref(), &mut self.presenter.clock) {
+            (Key::Named(NamedKey::Escape), _) if !typed.repeat && !takes_escape => event_loop.exit(),
+            (Key::Named(NamedKey::F11) | Key::Character("f" | "F"), _) if !typed.repeat => {
+                self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
+            }
+            (Key::Character("p" | "P"), _) if !typed.repeat => self.toggle_panel(),
+            (key, Clock::Preview(preview)) => preview.press(key),
+            _ => {}
+        }
+    }
+
+    fn toggle_panel(&mut self) {
+        let make = || Panel::new(&self.window, self.playback.attendant.file());
+        self.presenter.profiler.panel.get_or_insert_with(make).is_open ^= true;
+        self.window.request_redraw();
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        if !self.presenter.engine.is_ready_for(self.presenter.now()) {
+            self.playback.attendant.expect_delay();
+        }
+        let start = Instant::now();
+        self.outcome = self.presenter.draw()?;
+        if self.outcome != Outcome::NotShown {
+            self.playback.attendant.frame_shown(start.elapsed(), self.outcome == Outcome::Recovered);
+        }
+        check_validation()
+    }
+}

@@ -1,0 +1,64 @@
+//! Times a window's frames, for the adaptive mode and the panel. With neither, it does nothing.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use winit::window::Window;
+
+use super::governor::{FrameTime, Governor};
+use crate::app::panel::Panel;
+use crate::engine::{Engine, ViewOverrides};
+
+#[derive(Default)]
+pub struct FrameProfiler {
+    /// Made when it is first opened.
+    pub panel: Option<Panel>,
+    /// One for each scene, so that a show that loops does not learn each one's level again.
+    governors: Vec<Governor>,
+    last_frame: Option<Instant>,
+    /// The seconds between the monitor's refreshes. Asking is a round trip to the display, so it is done once a scene.
+    refresh: Option<(usize, f64)>,
+}
+
+impl FrameProfiler {
+    pub fn open_panel(&mut self) -> Option<&mut Panel> {
+        self.panel.as_mut().filter(|panel| panel.is_open)
+    }
+
+    /// Takes in how the last frame went, and sets the engine up for the next.
+    pub fn prepare(&mut self, engine: &mut Engine, window: &Window, scene: usize, is_live: bool) -> Result<()> {
+        let is_adaptive = is_live && engine.programme().show.stage.adaptive;
+        engine.overlay = None;
+        if !is_adaptive && self.open_panel().is_none() {
+            self.last_frame = None;
+            engine.set_viewing(ViewOverrides::default());
+            return Ok(());
+        }
+        let (passes, now) = (engine.pass_times()?, Instant::now());
+        let interval = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
+        let busy = passes.iter().map(|pass| pass.gpu_ms / 1e3).reduce(|sum, pass| sum + pass);
+        let mut viewing = ViewOverrides::default();
+        if is_adaptive {
+            let budget = engine.programme().show.fps().time_of(1).max(self.refresh_seconds(window, scene));
+            self.governors.resize_with(self.governors.len().max(scene + 1), Governor::default);
+            let governor = &mut self.governors[scene];
+            interval.into_iter().for_each(|interval| governor.observe(FrameTime { interval, busy }, budget));
+            viewing.quality = governor.quality();
+        }
+        if let Some(panel) = self.open_panel() {
+            interval.into_iter().for_each(|interval| panel.meter.record(interval, &passes));
+            viewing.shows_overdraw = panel.shows_overdraw;
+            engine.overlay = panel.paint(engine, window, scene, is_adaptive.then_some(viewing.quality))?;
+        }
+        engine.set_viewing(viewing);
+        Ok(())
+    }
+
+    fn refresh_seconds(&mut self, window: &Window, scene: usize) -> f64 {
+        let ask = || {
+            let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+            (scene, millihertz.filter(|&rate| rate > 0).map_or(0.0, |rate| 1e3 / f64::from(rate)))
+        };
+        self.refresh.insert(self.refresh.filter(|&(asked, _)| asked == scene).unwrap_or_else(ask)).1
+    }
+}

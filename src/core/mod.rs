@@ -1,0 +1,9 @@
+//! What every other layer uses: math, files, input events, and the structs that Rust and GLSL share.
+
+pub mod files;
+pub mod input;
+pub mod layout;
+pub mod math;
+pub mod quality;
+#[cfg(test)]
+pub mod testing;

@@ -1,0 +1,210 @@
+//! A folder for as long as a show lasts: its latest album, its thumbnails, and the files that cannot be shown.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
+use std::{io, thread};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::cache::{self, Cache};
+use super::follower::Follower;
+use super::{Album, CaptionSource, Captioner, Entry, FolderScan, Skipped};
+use crate::core::files::Stamp;
+use crate::media::picture::FORMATS;
+
+/// How a show that is playing bears a folder's faults. By default they are errors.
+#[derive(Clone, Default)]
+pub struct Recovery {
+    /// Whether a missing folder counts as empty. A drive may be mounted later.
+    pub awaits_folder: bool,
+    /// Where the last good caption tables are kept for the next start.
+    pub state_folder: Option<PathBuf>,
+}
+
+pub struct PhotoLibrary {
+    /// None for the built-in photos.
+    folder: Option<PathBuf>,
+    pub(super) cache: Option<Cache>,
+    captioner: Mutex<Captioner>,
+    state: Mutex<State>,
+    following: Once,
+}
+
+#[derive(Default)]
+struct State {
+    edition: u64,
+    album: Album,
+    skipped: Vec<Skipped>,
+    faults: BTreeMap<usize, Fault>,
+    tables: Vec<PathBuf>,
+    table_error: Option<String>,
+    /// What the log was last told about the folder.
+    remarks: Vec<(log::Level, String)>,
+}
+
+/// Why a photo could not be loaded.
+struct Fault {
+    reason: String,
+    /// The version of the file that is not worth decoding again.
+    lasts_for: Stamp,
+}
+
+impl PhotoLibrary {
+    /// The built-in photos.
+    pub fn demo(captions: CaptionSource) -> Arc<Self> {
+        let state = Mutex::new(State { album: Album::demo(captions), ..State::default() });
+        Arc::new(Self { folder: None, cache: None, captioner: Mutex::default(), state, following: Once::new() })
+    }
+
+    /// Lists a folder and its subfolders and reads their captions; no photo is decoded.
+    /// Thumbnails are kept between runs in a private subfolder of `cache_folder`.
+    pub fn open(
+        folder: &Path,
+        captions: CaptionSource,
+        recovery: &Recovery,
+        cache_folder: Option<&Path>,
+    ) -> Result<Arc<Self>> {
+        Self::with_cache(
+            folder,
+            captions,
+            recovery,
+            cache_folder.map(|parent| Cache::new(parent, folder, cache::LIMIT_BYTES)),
+        )
+    }
+
+    pub(super) fn with_cache(
+        folder: &Path,
+        captions: CaptionSource,
+        recovery: &Recovery,
+        cache: Option<Cache>,
+    ) -> Result<Arc<Self>> {
+        let captioner = Mutex::new(Captioner::new(captions, recovery.state_folder.clone()));
+        let library =
+            Self { folder: Some(folder.to_owned()), cache, captioner, state: Mutex::default(), following: Once::new() };
+        match library.survey(folder) {
+            Err(error) if !recovery.awaits_folder || !error.is::<io::Error>() => return Err(error),
+            survey => library.adopt(folder, survey),
+        }
+        Ok(Arc::new(library))
+    }
+
+    /// From now on, and for as long as the library lives, another thread keeps its album up to date.
+    pub fn follow(self: &Arc<Self>) {
+        let Some(folder) = &self.folder else { return };
+        self.following.call_once(|| {
+            let (library, mut follower) = (Arc::downgrade(self), Follower::new(folder));
+            thread::spawn(move || {
+                while let Some(pause) = library.upgrade().map(|library| follower.look(&library)) {
+                    thread::sleep(pause);
+                }
+            });
+        });
+    }
+
+    pub fn album(&self) -> Album {
+        self.state.lock().album.clone()
+    }
+
+    /// Grows whenever the album or its broken photos may have changed.
+    pub fn edition(&self) -> u64 {
+        self.state.lock().edition
+    }
+
+    /// The photos whose last loading failed.
+    pub fn broken(&self) -> Vec<usize> {
+        self.state.lock().faults.keys().copied().collect()
+    }
+
+    /// The files that are not shown: those that are no photos, and the photos that have failed so far.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        let State { album, skipped, faults, .. } = &*self.state.lock();
+        let broken = faults.iter().filter_map(|(&photo, fault)| {
+            Some(Skipped { file: album.name(photo)?.to_owned(), reason: fault.reason.clone() })
+        });
+        broken.chain(skipped.iter().cloned()).collect()
+    }
+
+    /// Why a caption table is not shown as it was last saved.
+    pub fn table_error(&self) -> Option<String> {
+        self.state.lock().table_error.clone()
+    }
+
+    /// The photos, their sidecars and the caption tables.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let State { album, tables, .. } = &*self.state.lock();
+        let of_photos = album
+            .photos
+            .iter()
+            .flat_map(|photo| photo.path().into_iter().chain(photo.sidecars.iter().map(PathBuf::as_path)));
+        of_photos.map(Path::to_owned).chain(tables.iter().cloned()).collect()
+    }
+
+    pub(super) fn survey(&self, folder: &Path) -> Result<FolderScan> {
+        FolderScan::of(folder, &mut self.captioner.lock())
+    }
+
+    /// A folder that cannot be listed counts as empty.
+    pub(super) fn adopt(&self, folder: &Path, survey: Result<FolderScan>) {
+        let remarks = match &survey {
+            Ok(survey) => remarks(folder, survey),
+            Err(error) => vec![(log::Level::Warn, format!("{error:#}; its photos will show once it can be read"))],
+        };
+        let FolderScan { photos, skipped, tables, table_errors, .. } = survey.unwrap_or_default();
+        let table_error = table_errors.into_iter().next();
+        let album = self.album().succeeded_by(photos);
+        if let Some(cache) = &self.cache {
+            cache.keep_only(album.photos.iter().map(|entry| entry.name.as_str()));
+        }
+        let mut state = self.state.lock();
+        for (level, remark) in remarks.iter().filter(|remark| !state.remarks.contains(remark)) {
+            log::log!(*level, "{remark}");
+        }
+        let mut faults = std::mem::take(&mut state.faults);
+        faults.retain(|&photo, _| album.entry(photo).is_some());
+        *state = State { edition: state.edition + 1, album, skipped, faults, tables, table_error, remarks };
+    }
+
+    /// Whether this version of a photo's file has failed before, and would again.
+    pub(super) fn is_hopeless(&self, photo: usize, stamp: Stamp) -> bool {
+        stamp.is_some() && self.state.lock().faults.get(&photo).is_some_and(|fault| fault.lasts_for == stamp)
+    }
+
+    /// Records how loading a photo went. The log hears of each broken photo once.
+    pub(super) fn note(&self, entry: &Entry, stamp: Stamp, error: Option<&anyhow::Error>) {
+        let mut state = self.state.lock();
+        let was_broken = match error {
+            None => state.faults.remove(&entry.number).is_some(),
+            Some(error) => {
+                // A drive or a permission may recover without the file changing.
+                let fault =
+                    Fault { reason: format!("{error:#}"), lasts_for: stamp.filter(|_| !error.is::<io::Error>()) };
+                state.faults.insert(entry.number, fault).is_some()
+            }
+        };
+        state.edition += u64::from(was_broken != error.is_some());
+        if let Some(error) = error.filter(|_| !was_broken) {
+            log::warn!("cannot show {}: {error:#}", entry.name);
+        }
+    }
+}
+
+/// The first fault of each kind, and where to find the rest.
+fn remarks(
+    folder: &Path,
+    FolderScan { photos, skipped, problems, table_errors, .. }: &FolderScan,
+) -> Vec<(log::Level, String)> {
+    use log::Level::{Info, Warn};
+    let (folder, untold) = (folder.display(), skipped.len().saturating_sub(1) + problems.len().saturating_sub(1));
+    let remarks = [
+        skipped.first().map(|Skipped { file, reason }| (Info, format!("skipping {file}: {reason}"))),
+        table_errors.first().map(|error| (Warn, error.clone())),
+        problems.first().map(|problem| (Warn, problem.clone())),
+        (untold > 0).then(|| (Info, format!("`emberfield check {folder}` lists {untold} more"))),
+        photos
+            .is_empty()
+            .then(|| (Warn, format!("{folder} has no photos, so there is only terrain: add {FORMATS} files"))),
+    ];
+    remarks.into_iter().flatten().collect()
+}

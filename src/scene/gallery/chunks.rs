@@ -1,0 +1,172 @@
+//! Which chunks of the terrain are in view, and how many particles each deserves.
+//!
+//! Slots are laid over the land like tiles of wallpaper: a chunk's slot follows from its place, and a chunk that
+//! comes into view takes over from one that is out of reach.
+
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::View;
+use super::terrain::{CELL_SIZE, smooth_height};
+use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, Region};
+use crate::show::Profile;
+
+const CHUNK_SIZE: f64 = CELL_SIZE * CHUNK_SIDE as f64;
+/// Holds a chunk's particles around its middle: its own extent and slopes, the jitter, the scatter and a particle's size.
+const HALF_EXTENT: Vec3 = Vec3::new(CHUNK_SIZE as f32 / 2.0 + 26.0, 62.0, CHUNK_SIZE as f32 / 2.0 + 26.0);
+/// The corners of a wide frame see this much further than its middle, at the same view depth.
+const SIDEWAYS_REACH: f32 = 1.8;
+/// All of a cell's particles show at this view depth.
+const FULL_DETAIL_DEPTH: f32 = 250.0;
+/// The ground that the widest view takes in, over the square of its depth.
+const VIEW_AREA: f32 = 1.7;
+/// How many chunks lie within [`FULL_DETAIL_DEPTH`] at most.
+const NEAREST_CHUNKS: f32 = 16.0;
+
+/// How much terrain is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct TerrainLod {
+    /// The greatest view depth.
+    pub reach: f32,
+    /// The most particles around one cell.
+    pub per_cell: u32,
+    /// The size of a cell's first particle, over two to five units.
+    pub particle_scale: f32,
+    /// What the light of all but distant particles is multiplied by.
+    pub exposure: f32,
+    /// The cells that exist.
+    pub land: Region,
+}
+
+impl TerrainLod {
+    /// An endless terrain, within a profile or else within a number of particles.
+    pub fn endless(profile: &Profile, particles: Option<usize>) -> Self {
+        let land = Region { corner: IVec2::splat(-(1 << 30)), size: IVec2::MAX };
+        let extent = Self {
+            reach: profile.terrain_reach,
+            per_cell: profile.terrain_grains,
+            particle_scale: 0.4,
+            exposure: 1.0,
+            land,
+        };
+        let Some(particles) = particles else { return extent };
+        let scaled = |share: f32| Self {
+            reach: (extent.reach * share.powf(0.35)).min(4000.0),
+            per_cell: ((extent.per_cell as f32 * share) as u32).max(1),
+            ..extent
+        };
+        let shares = (-160..=160).rev().map(|step| 1.05f32.powi(step));
+        shares.map(scaled).find(|extent| extent.capacity() <= particles).unwrap_or(scaled(1e-3))
+    }
+
+    /// A square of about this many cells around the origin, with one full-sized particle each.
+    pub fn square(cells: usize) -> Self {
+        let side = (cells as f64).sqrt().round() as i32;
+        let land = Region { corner: IVec2::splat(-(side / 2)), size: IVec2::splat(side) };
+        Self { reach: 4000.0, per_cell: 1, particle_scale: 1.0, exposure: 1.0, land }
+    }
+
+    /// The view depth at which a cell's second particle appears. Particle n appears at this over √n.
+    pub fn detail_reach(&self) -> f32 {
+        FULL_DETAIL_DEPTH * (self.per_cell as f32).sqrt()
+    }
+
+    /// The size of that particle, over the first's. Fewer particles are larger, so that the ground is as bright.
+    pub fn detail_size(&self) -> f32 {
+        2.9 / (self.per_cell as f32).powf(0.25)
+    }
+
+    /// The most particles that one frame simulates.
+    pub fn capacity(&self) -> usize {
+        let chunks_within = |depth: f32| VIEW_AREA * (depth / CHUNK_SIZE as f32 + 1.5).powi(2);
+        let depths = (1..self.per_cell).map(|detail| (self.detail_reach() / (detail as f32).sqrt()).min(self.reach));
+        let instances =
+            chunks_within(self.reach) + depths.map(|depth| chunks_within(depth).max(NEAREST_CHUNKS)).sum::<f32>();
+        instances as usize * CHUNK_CELLS as usize
+    }
+}
+
+pub struct Chunks {
+    pub extent: TerrainLod,
+    /// Chunks that must be filled before the sowings are drawn. Whoever fills them empties this.
+    pub fills: Vec<ChunkFill>,
+    /// First particles first, so that if a very wide frame runs out of capacity, it loses only the finest.
+    pub instances: Vec<ChunkInstance>,
+    /// Slots along each axis.
+    side: i32,
+    cache: Vec<Option<CacheSlot>>,
+    /// The chunks in view, each with the number of its particles.
+    in_view: Vec<ChunkInstance>,
+}
+
+#[derive(Clone, Copy)]
+struct CacheSlot {
+    chunk: IVec2,
+    /// Of the hills in its middle.
+    height: f64,
+    is_filled: bool,
+}
+
+impl Chunks {
+    pub fn new(extent: TerrainLod) -> Self {
+        let side = 2 * (f64::from(extent.reach * SIDEWAYS_REACH) / CHUNK_SIZE).ceil() as i32 + 3;
+        let (slots, instances) = (side.pow(2) as usize, extent.capacity() / CHUNK_CELLS as usize);
+        let (fills, in_view) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
+        Self { extent, fills, instances: Vec::with_capacity(instances), side, cache: vec![None; slots], in_view }
+    }
+
+    pub fn slots(&self) -> usize {
+        self.cache.len()
+    }
+
+    /// Finds the arrivals and sowings of a view.
+    pub fn cull(&mut self, view: &View) {
+        let rows = view.eye_relative_to_clip.transpose();
+        let depth = rows.w_axis;
+        let far = Vec4::W * self.extent.reach - depth;
+        let planes = [far, depth + rows.x_axis, depth - rows.x_axis, depth + rows.y_axis, depth - rows.y_axis];
+        let slack = |plane: Vec4| plane.truncate().abs().dot(HALF_EXTENT);
+        let (first, last) = self.within_reach(view.eye.xz());
+        self.in_view.clear();
+        for chunk in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
+            let wrapped = chunk.rem_euclid(IVec2::splat(self.side));
+            let (slot, corner) = ((wrapped.y * self.side + wrapped.x) as u32, chunk.as_dvec2() * CHUNK_SIZE);
+            let cached = &mut self.cache[slot as usize];
+            cached.take_if(|cached| cached.chunk != chunk);
+            let height = || smooth_height(corner + CHUNK_SIZE / 2.0);
+            let cached = cached.get_or_insert_with(|| CacheSlot { chunk, height: height(), is_filled: false });
+            let corner = (corner - view.eye.xz()).as_vec2();
+            let middle = (corner + Vec2::splat(CHUNK_SIZE as f32 / 2.0))
+                .extend((cached.height - view.eye.y) as f32)
+                .xzy()
+                .extend(1.0);
+            if planes.iter().any(|&plane| plane.dot(middle) + slack(plane) < 0.0) {
+                continue;
+            }
+            if !std::mem::replace(&mut cached.is_filled, true) {
+                self.fills.push(ChunkFill { chunk, slot, unused: 0 });
+            }
+            let nearest = (depth.dot(middle) - slack(depth)).max(1.0);
+            let per_cell =
+                ((self.extent.detail_reach() / nearest).powi(2) as u32).saturating_add(1).min(self.extent.per_cell);
+            self.in_view.push(ChunkInstance { corner, slot, detail: per_cell });
+        }
+        self.build_instances();
+    }
+
+    /// The first and last chunk that are both on land and near enough to have a slot.
+    fn within_reach(&self, eye: DVec2) -> (IVec2, IVec2) {
+        let (own, Region { corner, size }) = ((eye / CHUNK_SIZE).floor().as_ivec2(), self.extent.land);
+        let chunk_of = |cell: IVec2| cell.div_euclid(IVec2::splat(CHUNK_SIDE as i32));
+        ((own - self.side / 2).max(chunk_of(corner)), (own + self.side / 2).min(chunk_of(corner + (size - 1))))
+    }
+
+    fn build_instances(&mut self) {
+        let most = self.instances.capacity();
+        self.instances.clear();
+        for detail in 0..self.extent.per_cell {
+            self.in_view.retain(|chunk| chunk.detail > detail);
+            let room = most - self.instances.len();
+            self.instances.extend(self.in_view.iter().take(room).map(|&chunk| ChunkInstance { detail, ..chunk }));
+        }
+    }
+}

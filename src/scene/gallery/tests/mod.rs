@@ -1,0 +1,157 @@
+mod attract;
+mod camera;
+mod changes;
+mod detail;
+mod long_runs;
+mod nodes;
+mod pool;
+mod presence;
+mod terrain;
+mod touch;
+
+use glam::{DVec3, IVec2, Vec2, Vec4Swizzles, uvec2};
+
+use super::*;
+use crate::core::input::{Button, Event, Key};
+
+const FRAME: UVec2 = uvec2(1920, 1080);
+const PORTRAIT: UVec2 = uvec2(1080, 1920);
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+const FLYING: Setup = Setup {
+    photos: 100,
+    zoom: None,
+    at: None,
+    open: None,
+    integrity: 1.0,
+    neglect: None,
+    quiet_seconds: 45.0,
+    attracts: false,
+    reduces_motion: false,
+    seed: 1,
+    frame: FRAME,
+};
+pub const NEAR: Setup = Setup { zoom: Some(0.9), ..FLYING };
+const PRESS: Event = Event::Press { button: Button::Left };
+const RELEASE: Event = Event::Release { button: Button::Left };
+
+/// Someone at a gallery that runs at 60 frames a second, and every frame they saw.
+struct Visit {
+    gallery: GalleryState,
+    frames: Vec<View>,
+}
+
+impl Visit {
+    fn new(setup: Setup) -> Self {
+        let gallery = GalleryState::new(setup, None);
+        Self { frames: vec![gallery.view()], gallery }
+    }
+
+    fn view(&self) -> View {
+        self.gallery.view()
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+        events.into_iter().for_each(|event| self.gallery.handle(event));
+        self
+    }
+
+    /// Sends events before each frame, given the share of the time that the frame completes.
+    fn during<E: IntoIterator<Item = Event>>(&mut self, seconds: f64, events: impl Fn(f32) -> E) -> &mut Self {
+        let count = (seconds * 60.0).round() as u32;
+        for frame in 1..=count {
+            self.send(events(frame as f32 / count as f32));
+            self.gallery.advance(1.0 / 60.0);
+            self.frames.push(self.view());
+        }
+        self
+    }
+
+    fn wait(&mut self, seconds: f64) -> View {
+        self.during(seconds, |_| []).view()
+    }
+
+    fn point(&mut self, at: Vec2) -> &mut Self {
+        self.send([Event::PointerMove { at }])
+    }
+
+    fn click(&mut self, at: Vec2) -> &mut Self {
+        self.point(at).send([PRESS, RELEASE])
+    }
+
+    fn tap(&mut self, id: u64, at: Vec2) -> &mut Self {
+        self.send([Event::TouchStart { id, at }, Event::TouchEnd { id }])
+    }
+
+    fn stroke(&mut self, key: Key) -> &mut Self {
+        self.send([Event::KeyDown { key }, Event::KeyUp { key }])
+    }
+
+    fn hold(&mut self, key: Key, seconds: f64) -> &mut Self {
+        self.send([Event::KeyDown { key }]).wait(seconds);
+        self.send([Event::KeyUp { key }])
+    }
+
+    /// Leaves the button down.
+    fn drag(&mut self, from: Vec2, to: Vec2, seconds: f64) -> &mut Self {
+        self.point(from).send([PRESS]).during(seconds, |share| [Event::PointerMove { at: from.lerp(to, share) }])
+    }
+
+    /// The node nearest the middle of the frame, and its place as a fraction of the frame.
+    fn central_node(&self) -> (NodeView, Vec2) {
+        let view = self.view();
+        let frame = view.frame.as_vec2();
+        let node = view.nodes.into_iter().min_by_key(|node| node.screen.distance(frame / 2.0) as u32).unwrap();
+        (node, node.screen / frame)
+    }
+
+    /// Each frame with the one before it.
+    fn steps(&self) -> impl Iterator<Item = (&View, &View)> {
+        self.frames.iter().zip(&self.frames[1..])
+    }
+}
+
+fn find(view: &View, cell: IVec2) -> Option<NodeView> {
+    view.nodes.iter().find(|node| node.cell == cell).copied()
+}
+
+fn on_screen(view: &View) -> Vec<NodeView> {
+    let is_inside = |pixel: Vec2| pixel.min(view.frame.as_vec2() - pixel).min_element() >= 0.0;
+    view.nodes.iter().filter(|node| is_inside(node.screen)).copied().collect()
+}
+
+/// A point's pixel, found as a shader finds it.
+fn project(view: &View, world: DVec3) -> Vec2 {
+    let clip = view.eye_relative_to_clip * (world - view.eye).as_vec3().extend(1.0);
+    (clip.xy() / clip.w + 1.0) / 2.0 * view.frame.as_vec2()
+}
+
+/// How far right of −z the camera looks.
+fn yaw_degrees(view: &View) -> f64 {
+    let forward = view.target - view.eye;
+    forward.x.atan2(-forward.z).to_degrees()
+}
+
+#[track_caller]
+fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
+    let actual = actual.into();
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}
+
+/// Nothing jumps between frames: nodes stay put, fade in singly, and go only once they are invisible.
+#[track_caller]
+fn assert_no_popping(visit: &Visit) {
+    for (before, after) in visit.steps() {
+        let opacity = |view, cell| find(view, cell).map_or(0.0, |node| node.opacity);
+        for node in before.nodes.iter().chain(&after.nodes) {
+            assert_near(opacity(after, node.cell) - opacity(before, node.cell), 0.0, 0.065);
+        }
+        for node in &after.nodes {
+            if let Some(old) = before.nodes.iter().find(|old| old.slot == node.slot && old.opacity >= 0.001) {
+                assert_eq!((old.cell, old.world, old.photo), (node.cell, node.world, node.photo));
+            }
+        }
+        for node in before.nodes.iter().filter(|node| find(after, node.cell).is_none()) {
+            assert!(node.opacity < 0.001, "{node:?} vanished");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Scenes.
+
+pub mod gallery;
+pub mod title;

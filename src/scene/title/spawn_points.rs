@@ -1,0 +1,83 @@
+//! Where a title's particles are born, and everything besides the ink that decides it.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::sample::{Sample, sample, step_for_count};
+use super::shape::PlacedShape;
+use crate::scene::title::particle_buffer::ensure_room_for;
+use crate::show::{Profile, TitleSettings};
+
+/// The same recipe on the same ink gives the same particles, so baked ones are used wherever theirs is asked for.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct SamplingKey {
+    sampling: String,
+    seed: u64,
+    least_step: f32,
+    #[serde(rename = "most-grains")]
+    most_particles: usize,
+    /// Each figure's.
+    scales: Vec<f32>,
+}
+
+#[derive(Clone)]
+pub struct SpawnPoints {
+    pub recipe: SamplingKey,
+    /// The distance between particles, in design pixels.
+    pub step: f32,
+    /// For each figure.
+    pub samples: Vec<Vec<Sample>>,
+}
+
+/// The ink is so small or thin that every particle misses it.
+#[derive(Debug)]
+pub enum NoParticles {
+    ThinInk,
+    NarrowFrame(glam::UVec2),
+}
+
+impl std::fmt::Display for NoParticles {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::ThinInk => write!(
+                formatter,
+                "no particle falls on the ink: use a smaller --sample-step, more --particles, or fewer words to a line"
+            ),
+            Self::NarrowFrame(size) => write!(
+                formatter,
+                "a frame of {}x{} is too narrow for the title, which shrinks to nothing: use a wider --size",
+                size.x, size.y
+            ),
+        }
+    }
+}
+
+impl SpawnPoints {
+    pub fn new(
+        figures: &[PlacedShape],
+        settings: &TitleSettings,
+        profile: &Profile,
+        baked: Option<&Self>,
+    ) -> Result<Self> {
+        let &TitleSettings { sampling, seed, particles, sample_step, .. } = settings;
+        let recipe = SamplingKey {
+            sampling: sampling.to_string(),
+            seed,
+            least_step: if particles.is_some() { 0.0 } else { sample_step },
+            most_particles: particles.unwrap_or(profile.particles),
+            scales: figures.iter().map(|shape| shape.scale).collect(),
+        };
+        if let Some(baked) = baked.filter(|baked| baked.recipe == recipe) {
+            return Ok(baked.clone());
+        }
+        if let Some(each) = particles {
+            ensure_room_for(each * figures.len())?;
+        }
+        let steps = figures.iter().map(|shape| step_for_count(&shape.ink, sampling, recipe.most_particles, seed));
+        let step = steps.fold(recipe.least_step, f32::max);
+        let samples: Vec<_> = figures.iter().map(|shape| sample(&shape.ink, sampling, step, seed)).collect();
+        ensure!(samples.iter().all(|samples| !samples.is_empty()), NoParticles::ThinInk);
+        Ok(Self { recipe, step, samples })
+    }
+}
