@@ -3,18 +3,21 @@
 
 layout(binding = 0) uniform usampler2D mask;
 layout(binding = 1) uniform sampler2D dissolve_mask;
+layout(binding = 2) uniform Colours { Paint paint; };
 layout(push_constant) uniform Push { Letters letters; };
 
 layout(location = 0) out vec4 premultiplied;
 
+#define PAINT paint
+#include "lib/paint.glsl"
+
 void main() {
     ivec2 texel = whole(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner);
     uvec2 words = texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).xy;
-    vec4 ink = unpackUnorm4x8(words.x);
-    vec2 span = unpackUnorm2x16(words.y);
-    // A span that runs to the title's start or end has no front there.
-    vec2 margins = (span * letters.title_length - letters.time) * vec2(-1.0, 1.0);
-    float to_front = min(span.x > 0.0 ? margins.x : 1e6, span.y < 1.0 ? margins.y : 1e6);
+    vec4 ink = unpack_colour(words.x);
+    float turn = unpackUnorm2x16(words.y).x;
+    float to_front = min(letters.time - mix(letters.forms.x, letters.forms.y, turn),
+                         mix(letters.crumbles.x, letters.crumbles.y, turn) - letters.time);
     float heat = clamp(1.0 - to_front / max(letters.scorch.a, 1e-6), 0.0, 1.0) * float(letters.scorch.a > 0.0);
     vec3 colour = mix(ink.rgb, letters.scorch.rgb, heat * heat);
     float alpha = ink.a * smoothstep(-letters.fade, 0.0, to_front) * mix(letters.opacity, 1.0, heat * heat);

@@ -10,6 +10,9 @@ layout(binding = 5) uniform sampler2D flow;
 layout(binding = 6) uniform Ticks { Stir stir; };
 layout(binding = 7) uniform sampler2D dissolve_mask;
 
+#define PAINT motion.paint
+#include "lib/paint.glsl"
+
 const uint SWIRL_STEPS = 8u;
 
 float across(vec2 range, float share) {
@@ -64,6 +67,7 @@ Sprite simulate_particle(uint index) {
     float rank = birth_and_rank.y;
     vec2 life_and_rank = has(MORPHING) ? unpackUnorm2x16(morph_target.life_and_rank) : vec2(rank);
     float life = across(motion.lives, life_and_rank.x);
+    life = has(MORPHING) ? max(life, motion.shortest_life) : life;
     float t = (motion.time - birth) / life;
     t = has(REBORN) ? fract(t) : t;
     if ((t < 0.0 && !has(RESTING | STIRRED)) || (t >= 1.0 && !(has(RESTING | STIRRED) && has(MORPHING)))) {
@@ -80,6 +84,7 @@ Sprite simulate_particle(uint index) {
 
     vec2 origin = mix(motion.origins.xy, motion.origins.zw, unpackUnorm2x16(particle.origin));
     vec2 travel = unpackSnorm2x16(particle.travel) * motion.longest_travel;
+    travel *= has(MORPHING | REBORN) ? 1.0 : life / across(motion.packed_lives, rank);
     float age = t * life;
     vec2 position = origin + travel * curves.x + motion.gravity * (0.5 * age * age);
     vec2 velocity = travel * rates.x + motion.gravity * age;
@@ -101,10 +106,10 @@ Sprite simulate_particle(uint index) {
         velocity += state.zw;
     }
 
-    vec4 colour = unpackUnorm4x8(particle.colour);
+    vec4 colour = unpack_colour(particle.colour);
     if (has(MORPHING)) {
         float arrived = clamp(curves.x, 0.0, 1.0);
-        colour = mix(colour, unpackUnorm4x8(morph_target.colour), arrived);
+        colour = mix(colour, unpack_colour(morph_target.colour), arrived);
         rank = mix(rank, life_and_rank.y, arrived);
     }
     if (has(TINTED_BY_AGE)) {

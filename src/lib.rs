@@ -21,6 +21,8 @@
 // Each layer imports only from those above it, and no files import each other. `tests/it/layers.rs` checks both.
 mod core;
 
+mod settings;
+
 mod gpu;
 
 mod media;
@@ -42,9 +44,14 @@ mod api;
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
 struct Manual;
 
+pub use self::core::math::{Curve, Rotation};
 #[cfg(windowed)]
 pub use api::Player;
-pub use api::{Error, Frame, Renderer, Scene};
+pub use api::{Error, ErrorKind, Frame, Gallery, Renderer, Scene, SettingValue, Title};
 #[doc(hidden)]
 pub use app::cli::run;
+pub use media::album::CaptionSource;
+pub use media::text::Align;
+pub use render::{Blending, RenderPath};
 pub use scene::title::Point;
+pub use scene::title::settings::{BackgroundMotion, Field, Palette, Preset, Sampling, SweepFrom};

@@ -22,6 +22,7 @@ const uint CHECKERED = 32768u;
 const uint CONTRAST_TINTED = 65536u; // the contrast guard may adapt the ink
 const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
+const uint GRADIENT = 524288u; // a title's colour has several stops
 const uint THINNED = 1048576u; // only some of a title's particles are drawn
 const uint STIRRED = 4194304u; // hands are moving a title's particles
 const uint OVERDRAW = 2097152u; // particles count the pixels that they shade, in place of drawing them
@@ -65,7 +66,7 @@ struct Particle {
     uint origin; // 2 x unorm16 across Motion.origins
     uint travel; // 2 x snorm16 of Motion.longest_travel
     uint birth_and_rank; // 2 x unorm16, across Motion.births and across Motion.sizes and Motion.lives
-    uint colour; // RGBA8
+    uint colour; // see lib/paint.glsl
 };
 
 // What a particle has become when it lands in the next text.
@@ -79,13 +80,22 @@ const uint CURVE_POINTS = 129u;
 const uint THINNING_RUN = 16u; // particles are thinned within runs of this many
 const float LONGEST_STREAK = 48.0; // design pixels
 
+const uint PAINT_STOPS = 17u;
+
+// A title's colour: evenly spaced stops, with the last one repeated to the end. Each w is the index of that last one.
+struct Paint {
+    vec4 stops[PAINT_STOPS];
+};
+
 // How a title's particles move. Lengths are design pixels, times are seconds, and each pair is (least, greatest).
 struct Motion {
     vec4 origins;
     vec2 births;
     vec2 lives;
+    vec2 packed_lives; // travel is packed for these lives, and scales with the real ones
     vec2 sizes;
     vec2 gravity;
+    vec2 unused;
     float time;
     float longest_travel;
     float shutter;
@@ -97,7 +107,8 @@ struct Motion {
     float defocus; // how wide the largest particles blur by the end of their travel
     float shade; // how much dimmer than the rest a particle may be
     float kept; // how many particles of each run are drawn, where they are thinned; the last may be fading
-    float unused;
+    float shortest_life; // of a particle that morphs
+    Paint paint;
     vec4 curves[CURVE_POINTS]; // over a life: the share of its travel, size, alpha and swirl
     vec4 tints[CURVE_POINTS]; // over a life: a premultiplied colour, laid over the particle's own
 };
@@ -165,19 +176,19 @@ struct Compose {
     uint tick; // changes the static
 };
 
-// Solid letters, whose texels hold RGBA8 and then 2 x unorm16 of the title's length: when it forms and crumbles.
+// Solid letters, whose texels hold a colour (see lib/paint.glsl), and then their turn in the sweep as a unorm16.
 struct Letters {
     vec4 scorch; // a colour, and how many seconds ahead of the front the letters take it on
     vec4 contrast_tint;
     vec2 corner;
     vec2 pixel_to_frame;
     vec2 frame_to_dissolve_mask;
+    vec2 forms; // the times for the first turn and for the last
+    vec2 crumbles;
     float time;
-    float title_length;
     float fade;
     float opacity;
     float hold; // as in Stir
-    float unused;
 };
 
 // The terrain. Lengths are world units.

@@ -1,5 +1,7 @@
 //! A scene in the caller's own window.
 
+use crate::settings::Assignment;
+use crate::show::{Group, Playhead};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -48,13 +50,23 @@ impl Player {
 
     /// Plays another scene from its start, on the same device. If it cannot be loaded, the old one plays on.
     pub fn play(&mut self, scene: &Scene) -> Result<(), Error> {
-        attempt(|| self.presenter.start(scene.load()?))?;
+        attempt(|| self.presenter.playback.start(scene.load()?))?;
         self.seek(0.0)
+    }
+
+    /// Changes a setting of the scene that is playing, with no restart.
+    ///
+    /// The next frame has a live setting. For any other, the scene is built again in the background, and plays on
+    /// meanwhile; if that fails, the change is logged and taken back. The reference says which settings are live.
+    pub fn set(&mut self, name: &str, value: impl ToString) -> Result<(), Error> {
+        let director = &mut self.presenter.playback.director;
+        attempt(|| director.set(Group::Scene(director.current().id), Assignment::flag(name, value)))
     }
 
     /// Jumps to a time.
     pub fn seek(&mut self, seconds: f64) -> Result<(), Error> {
-        self.presenter.seek(attempt(|| checked_seconds(seconds))?);
+        let director = &mut self.presenter.playback.director;
+        director.playhead = Playhead::at(&director.timeline, attempt(|| checked_seconds(seconds))?);
         (self.pace, self.is_over) = (Pace::new(Instant::now()), false);
         Ok(())
     }
@@ -65,7 +77,7 @@ impl Player {
     }
 
     fn catch_up(&mut self) {
-        let seconds = self.pace.step(Instant::now(), self.presenter.engine.programme().show.fps());
+        let seconds = self.pace.step(Instant::now(), self.presenter.playback.show().fps());
         self.is_over = !self.presenter.run(seconds);
     }
 }

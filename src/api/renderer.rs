@@ -10,12 +10,13 @@ use super::error::{Error, attempt};
 use crate::app::export::save_still;
 use crate::core::files::Inputs;
 use crate::core::math::checked_seconds;
-use crate::engine::{Canvas, Engine, RenderMode, Target};
+use crate::engine::{Canvas, Playback, Target};
 use crate::media::encode::{Destination, Job};
+use crate::scene::RenderMode;
 
 /// Draws a scene off screen, with the same pixels as an export. It stays on the thread that made it.
 pub struct Renderer {
-    engine: Engine,
+    playback: Playback,
     canvas: Canvas,
     last_drawn: Option<f64>,
     inputs: Arc<Inputs>,
@@ -25,15 +26,15 @@ impl Renderer {
     /// Loads the scene, and opens a GPU, or a software driver where there is none.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         attempt(|| {
-            let engine = Engine::headless(scene.load()?, RenderMode::Export)?;
-            let inputs = Arc::new(Inputs::from_iter(engine.programme().inputs()));
-            Ok(Self { inputs, canvas: Canvas::new(engine.gpu(), engine.frame_size())?, engine, last_drawn: None })
+            let playback = Playback::headless(scene.load()?, RenderMode::Export)?;
+            let inputs = Arc::new(Inputs::from_iter(playback.show().inputs()?));
+            Ok(Self { inputs, canvas: Canvas::new(playback.gpu(), playback.frame_size())?, playback, last_drawn: None })
         })
     }
 
     /// How long the scene is, in seconds; none if it never ends.
     pub fn duration(&self) -> Option<f64> {
-        self.engine.programme().length()
+        self.playback.director.timeline.length()
     }
 
     /// The frame at a time. Going forward is quickest, by one step of `fps` most of all: any trails that lie between
@@ -41,15 +42,15 @@ impl Renderer {
     pub fn frame(&mut self, seconds: f64) -> Result<Frame, Error> {
         attempt(|| {
             checked_seconds(seconds)?;
-            let show = &self.engine.programme().show;
+            let show = self.playback.show();
             let (step, is_transparent) = (show.fps().time_of(1), show.is_transparent());
-            self.engine.preroll(seconds, step, self.last_drawn.take())?;
-            self.engine.draw(seconds, Target::Canvas(&self.canvas))?;
+            self.playback.preroll(seconds, step, self.last_drawn.take())?;
+            self.playback.draw_at(seconds, Target::Canvas(&self.canvas))?;
             self.last_drawn = Some(seconds);
             Ok(Frame {
                 inputs: self.inputs.clone(),
-                size: self.engine.frame_size(),
-                pixels: self.engine.read(&self.canvas)?,
+                size: self.playback.frame_size(),
+                pixels: self.playback.read(&self.canvas)?,
                 is_transparent,
             })
         })

@@ -1,27 +1,32 @@
 //! What to draw.
 
+use crate::scene::title::TitleSpec;
+use crate::scene::{gallery, title};
+use crate::show::ShowSource;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Error, attempt};
 use crate::app::export::Export;
-use crate::engine::{Journal, Programme};
+use crate::engine::Journal;
 use crate::media::encode::{Alpha, Destination};
 use crate::scene::title::Point;
-use crate::show::{Assignment, Settings, Show, TitleSettings};
+use crate::scene::title::TitleSettings;
+use crate::settings::{Assignment, Settings};
+use crate::show::Show;
 
 /// What to draw, and its settings. It holds no device, is cheap to clone, and may be sent to other threads.
 ///
 /// Nothing is read or checked until it is drawn.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    kind: Kind,
+    content: Content,
     settings: Vec<Assignment>,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum Content {
     Title,
     Points(Arc<[Point]>),
     Gallery,
@@ -31,12 +36,12 @@ enum Kind {
 impl Scene {
     /// A text that dissolves.
     pub fn title(text: &str) -> Self {
-        Self::of(Kind::Title).set("text", text)
+        Self::of(Content::Title).set("text", text)
     }
 
     /// An SVG file or a picture that dissolves.
     pub fn logo(file: impl AsRef<Path>) -> Self {
-        Self::of(Kind::Title).set("image", file.as_ref().display())
+        Self::of(Content::Title).with(Assignment::of_path("image", file.as_ref()))
     }
 
     /// Your own particles, which rest and then blow away as a title's do.
@@ -45,29 +50,33 @@ impl Scene {
     /// gather first, with `then` they flow into a text, and with `dissolve` off they stay. Every point is drawn,
     /// whatever the profile.
     pub fn points(points: impl IntoIterator<Item = Point>) -> Self {
-        Self::of(Kind::Points(points.into_iter().collect()))
+        Self::of(Content::Points(points.into_iter().collect()))
     }
 
     /// The built-in photos on the terrain. Set `photos` to a folder for others.
     pub fn gallery() -> Self {
-        Self::of(Kind::Gallery)
+        Self::of(Content::Gallery)
     }
 
     /// The scenes of a show file, in order.
     pub fn show(file: impl Into<PathBuf>) -> Self {
-        Self::of(Kind::Show(file.into()))
+        Self::of(Content::Show(file.into()))
     }
 
     /// Gives a setting a value, written as after its flag: `("preset", "embers")`, `("glow", 1.5)`.
     ///
-    /// The last value wins, but each `then` adds a text. For a path, pass `path.display()`. In a show, a setting of
+    /// The last value wins, but each `then` adds a text.  In a show, a setting of
     /// scenes goes to every one of them, so each must have it.
     #[must_use]
-    pub fn set(mut self, name: &str, value: impl ToString) -> Self {
-        let repeats = TitleSettings::TABLE.iter().any(|setting| setting.repeats && setting.name() == name);
-        match self.settings.iter_mut().find(|earlier| repeats && earlier.name == name) {
-            Some(earlier) => earlier.values.push(value.to_string()),
-            None => self.settings.push(Assignment::flag(name, value)),
+    pub fn set(self, name: &str, value: impl ToString) -> Self {
+        self.with(Assignment::flag(name, value))
+    }
+
+    pub(super) fn with(mut self, assignment: Assignment) -> Self {
+        let repeats = TitleSettings::TABLE.iter().any(|setting| setting.repeats && setting.is_named(&assignment.name));
+        match self.settings.iter_mut().find(|earlier| repeats && earlier.name == assignment.name) {
+            Some(earlier) => earlier.values.extend(assignment.values),
+            None => self.settings.push(assignment),
         }
         self
     }
@@ -95,22 +104,29 @@ impl Scene {
             );
             let (alpha, cancel) = (Alpha::Straight, Arc::default());
             let export = Export { destination, time: None, duration: None, range: None, alpha, cancel };
-            export.run(self.load()?, |_| Ok(Journal::default()), progress)
+            export.run(self.read()?, |_| Ok(Journal::default()), progress)
         })
     }
 
-    fn of(kind: Kind) -> Self {
-        Self { kind, settings: Vec::new() }
+    fn of(content: Content) -> Self {
+        Self { content, settings: Vec::new() }
     }
 
-    pub(super) fn load(&self) -> anyhow::Result<Programme> {
-        let single = |kind| Show::single(kind, None, &self.settings);
-        let programme = match &self.kind {
-            Kind::Title => Programme::load(single("title")?),
-            Kind::Points(points) => Programme::of_points(single("title")?, points.clone()),
-            Kind::Gallery => Programme::load(single("gallery")?),
-            Kind::Show(file) => Programme::load(Show::read(Some(file), &self.settings)?),
-        };
-        programme.inspect(Programme::log_contrasts)
+    /// With the faults of its first scenes found.
+    pub(super) fn load(&self) -> anyhow::Result<Show> {
+        self.read().and_then(|show| show.check_briefly().map(|()| show))
+    }
+
+    fn read(&self) -> anyhow::Result<Show> {
+        let mut show = match &self.content {
+            Content::Title | Content::Points(_) => ShowSource::lone(&title::KIND, None, &self.settings),
+            Content::Gallery => ShowSource::lone(&gallery::KIND, None, &self.settings),
+            Content::Show(file) => ShowSource::show(Some(file), &self.settings),
+        }
+        .read()?;
+        if let (Content::Points(points), Some(title)) = (&self.content, show.scenes[0].spec.downcast::<TitleSpec>()) {
+            show.scenes[0].spec = Arc::new(title.clone().with_points(points.clone()));
+        }
+        Ok(show)
     }
 }

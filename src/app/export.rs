@@ -1,18 +1,22 @@
 //! Renders a show to files. While one frame is drawn, the one before is read back and earlier ones are encoded.
 
+use crate::core::error::Cancelled;
+use crate::show::Show;
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use crate::core::error::UsageError;
 use crate::core::files::Inputs;
 use crate::core::math::{FrameRange, FrameRate};
-use crate::engine::{Canvas, Engine, Journal, Programme, RenderMode, Target};
+use crate::engine::{Canvas, Journal, Playback, Target};
 use crate::gpu::{FRAMES_IN_FLIGHT, check_validation};
 use crate::media::encode::{Alpha, Destination, Encoder, Job};
-use crate::show::UsageError;
+use crate::scene::RenderMode;
 
 /// What to write, and which frames.
 pub struct Export {
@@ -31,60 +35,67 @@ impl Export {
     /// `progress` hears how many frames are done, of how many, and may stop the export.
     pub fn run(
         self,
-        mut programme: Programme,
+        mut show: Show,
         journal: impl FnOnce(&Inputs) -> Result<Journal>,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
-        let rate = self.destination.rate_for(programme.show.fps());
-        programme.show.stage.fps = Some(rate);
-        let frames = self.frames(&programme, rate)?;
+        let rate = self.destination.rate_for(show.fps());
+        show.stage.fps = Some(rate);
+        let timeline = show.timeline();
+        let frames = self.frames(&show, rate)?;
 
         let time_of = |frame| self.time.unwrap_or(0.0) + rate.time_of(frame);
-        let inputs = Arc::new(Inputs::from_iter(programme.inputs()));
+        let scenes = timeline.scene_at(time_of(frames.start))..=timeline.scene_at(time_of(frames.end - 1));
+        // Ink in the background's own colour is reported as that, since another time would not help.
+        let is_ink_invisible =
+            show.load(scenes, Duration::MAX)?.iter().any(|it| it.contrast.as_ref().is_some_and(|it| it.is_invisible));
+        let inputs = Arc::new(Inputs::from_iter(show.inputs()?));
         let journal = journal(&inputs)?;
         let mut encoder = Encoder::start(Job {
             inputs,
             is_private: false,
             destination: self.destination.clone(),
-            size: programme.show.size(),
+            size: show.size(),
             rate,
             frames: frames.clone(),
-            transparent: programme.show.is_transparent(),
+            transparent: show.is_transparent(),
             alpha: self.alpha,
             cancel: self.cancel.clone(),
         })?;
-        let mut engine = Engine::headless(programme, RenderMode::Export)?;
-        engine.journal = journal;
-        let canvas = Canvas::new(engine.gpu(), engine.frame_size())?;
+        let mut playback = Playback::headless(show, RenderMode::Export)?;
+        playback.journal = journal;
+        let canvas = Canvas::new(playback.gpu(), playback.frame_size())?;
         let mut done = 0;
-        engine.seek(time_of(frames.start), rate.time_of(1))?;
+        playback.preroll(time_of(frames.start), rate.time_of(1), None)?;
         let mut in_flight = VecDeque::new();
         let mut spare = None;
         for frame in frames.clone() {
-            let buffer = spare.take().map_or_else(|| canvas.readback(engine.gpu()), Ok)?;
-            in_flight.push_back((engine.draw(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
+            let buffer = spare.take().map_or_else(|| canvas.readback(playback.gpu()), Ok)?;
+            in_flight.push_back((playback.draw_at(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
             let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
             while in_flight.len() > keep_in_flight
                 && let Some((submission, buffer)) = in_flight.pop_front()
             {
-                engine.wait(submission)?;
+                playback.wait(submission)?;
                 encoder.push(buffer.bytes())?;
                 if self.destination.is_still()
-                    // Ink in the background's own colour has been reported, and another time would not help.
-&& !engine.programme().contrast_reports().any(|report| report.is_invisible) && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
+                    && !is_ink_invisible
+                    && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
                 {
-                    let length =
-                        engine.programme().length().map_or_else(String::new, |length| format!(" under {length}"));
+                    let length = timeline.length().map_or_else(String::new, |length| format!(" under {length}"));
                     log::warn!("the frame at {} seconds is empty: choose another --time{length}", time_of(0));
                 }
                 done += 1;
-                ensure!(progress(done, frames.end - frames.start).is_continue(), "the export was stopped");
+                ensure!(
+                    progress(done, frames.end - frames.start).is_continue(),
+                    Cancelled("the export was stopped".into())
+                );
                 spare = Some(buffer);
             }
         }
         check_validation()?;
         encoder.finish()?;
-        engine.journal.publish()?;
+        playback.journal.publish()?;
 
         let beyond = self.destination.file_of(frames.end);
         if self.range.is_none() && beyond != self.destination.file_of(frames.start) && beyond.exists() {
@@ -93,7 +104,7 @@ impl Export {
         Ok(())
     }
 
-    fn frames(&self, programme: &Programme, rate: FrameRate) -> Result<Range<u64>> {
+    fn frames(&self, show: &Show, rate: FrameRate) -> Result<Range<u64>> {
         if self.destination.is_still() {
             ensure!(
                 self.range.is_none(),
@@ -105,7 +116,11 @@ impl Export {
             self.time.is_none(),
             UsageError("--time picks the frame of one PNG; for part of a film, use --range".into())
         );
-        let length = self.duration.unwrap_or(programme.export_length());
+        let (timeline, last) = (show.timeline(), show.scenes.len() - 1);
+        let length = match self.duration.or(timeline.length()) {
+            Some(length) => length,
+            None => timeline.start_of(last) + show.scenes[last].spec.load(&show.context())?.sample_seconds(),
+        };
         let total = rate.frames_in(length).max(1);
         self.range
             .map_or(Ok(0..total), |range| range.within(total).map_err(|error| UsageError(format!("{error:#}")).into()))

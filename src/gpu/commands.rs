@@ -1,5 +1,6 @@
 //! Recording a frame as a chain of named passes, each of which sees all that earlier ones wrote.
 
+use super::barrier::Stage;
 use std::ffi::CStr;
 use std::rc::Rc;
 
@@ -8,8 +9,9 @@ use ash::vk;
 use bytemuck::Pod;
 use glam::Vec4;
 
-use super::bindings::{ALL_STAGES, BoundSet, PUSH_CONSTANT_BYTES, UniformSlice};
+use super::bindings::{UniformSlice, descriptors};
 use super::counters::FrameCounters;
+use super::descriptor_sets::{ALL_STAGES, BoundSet, PUSH_CONSTANT_BYTES};
 use super::image::extent;
 use super::timer::Timer;
 use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader};
@@ -19,47 +21,6 @@ use crate::core::math::PixelRect;
 const UNIFORM_BLOCK_BYTES: usize = 1 << 20;
 /// The coarsest alignment that any device asks of uniforms.
 const UNIFORM_ALIGNMENT: usize = 256;
-
-/// The pipeline stages and accesses of one kind of pass.
-#[derive(Clone, Copy)]
-pub(super) struct Stage {
-    pub stages: vk::PipelineStageFlags,
-    pub reads: vk::AccessFlags,
-    pub writes: vk::AccessFlags,
-}
-
-impl Stage {
-    pub const COPY: Self = Self {
-        stages: vk::PipelineStageFlags::TRANSFER,
-        reads: vk::AccessFlags::TRANSFER_READ,
-        writes: vk::AccessFlags::TRANSFER_WRITE,
-    };
-    pub const HOST: Self =
-        Self { stages: vk::PipelineStageFlags::HOST, reads: vk::AccessFlags::HOST_READ, writes: vk::AccessFlags::NONE };
-    const COMPUTE: Self = Self::shader(vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::SHADER_WRITE);
-    pub const DRAW: Self = Self::shader(vk::PipelineStageFlags::VERTEX_SHADER, vk::AccessFlags::NONE)
-        .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::SHADER_WRITE))
-        .and(Self {
-            stages: vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT,
-            reads: vk::AccessFlags::COLOR_ATTACHMENT_READ,
-            writes: vk::AccessFlags::COLOR_ATTACHMENT_WRITE,
-        });
-    pub const SAMPLING: Self = Self::shader(vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::NONE)
-        .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::NONE));
-    pub const ANY: Self = Self::COPY.and(Self::COMPUTE).and(Self::DRAW);
-
-    const fn shader(stages: vk::PipelineStageFlags, writes: vk::AccessFlags) -> Self {
-        Self { stages, reads: vk::AccessFlags::SHADER_READ, writes }
-    }
-
-    const fn and(self, other: Self) -> Self {
-        Self {
-            stages: vk::PipelineStageFlags::from_raw(self.stages.as_raw() | other.stages.as_raw()),
-            reads: vk::AccessFlags::from_raw(self.reads.as_raw() | other.reads.as_raw()),
-            writes: vk::AccessFlags::from_raw(self.writes.as_raw() | other.writes.as_raw()),
-        }
-    }
-}
 
 /// A command buffer that is recording. Only [`super::Queue::submit`] hands one out.
 pub struct Commands {
@@ -130,7 +91,7 @@ impl Commands {
     /// Runs `groups` workgroups, after everything recorded so far.
     pub fn dispatch(&self, shader: &Shader, variant: u32, binds: &[Bind], push: &impl Pod, groups: u32) -> Result<()> {
         let gpu = &self.gpu;
-        let set = gpu.descriptor_sets.get(gpu, binds)?;
+        let set = gpu.descriptor_sets.get(gpu, descriptors(binds))?;
         let pipeline = gpu.pipelines.compute(gpu, shader, variant, set.layout)?;
         // Only now, so that the first frame with work to do finds its pipeline made.
         if groups == 0 {
@@ -146,7 +107,7 @@ impl Commands {
 
     /// Clears `target` and draws into it, after everything recorded so far.
     pub fn render(&mut self, target: &Image, clear: Vec4, record: impl FnOnce(&DrawPass) -> Result<()>) -> Result<()> {
-        let pass = self.gpu.render_passes.onto(&self.gpu, target)?;
+        let pass = target.render_pass()?;
         let clear = [vk::ClearValue { color: vk::ClearColorValue { float32: clear.into() } }];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(pass)
@@ -215,7 +176,7 @@ impl DrawPass<'_> {
             return Ok(());
         }
         let Commands { gpu, raw, .. } = self.commands;
-        let set = gpu.descriptor_sets.get(gpu, binds)?;
+        let set = gpu.descriptor_sets.get(gpu, descriptors(binds))?;
         let pipeline = gpu.pipelines.graphics(gpu, program, set.layout, self.pass)?;
         self.commands.counters.draw(program, binds, within, self.target, triangles);
         self.commands.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, set, push);

@@ -1,9 +1,8 @@
-//! An open Vulkan device and the caches that live as long as it does.
+//! An open Vulkan device, with its queue and its memory.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::{ext, khr, vk};
@@ -11,13 +10,13 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::Adapter;
-use super::bindings::DescriptorSets;
+
 use super::deletion_queue::{DeletionQueue, Resource};
 use super::instance::Instance;
-use super::pipeline::Pipelines;
+
 use super::pipeline_cache::PipelineCache;
-use super::render_pass::RenderPasses;
-use super::swapchain::{Surface, Window};
+
+use super::surface::{Surface, Window};
 
 /// Small enough that a phone is not charged for much that it never uses.
 const MEMORY_BLOCK_BYTES: u64 = 16 << 20;
@@ -33,8 +32,7 @@ pub struct DeviceOptions {
     pub baseline: bool,
 }
 
-/// An open device. Every object made from it holds it alive.
-pub struct Gpu {
+pub struct Device {
     pub adapter: Adapter,
     pub(super) raw: ash::Device,
     pub(super) queue: vk::Queue,
@@ -42,18 +40,14 @@ pub struct Gpu {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) deletion_queue: DeletionQueue,
     pub(super) pipeline_cache: PipelineCache,
-    pub(super) pipelines: Pipelines,
-    pub(super) descriptor_sets: DescriptorSets,
-    pub(super) render_passes: RenderPasses,
+
     objects_created: Cell<u64>,
-    objects_freed: Cell<u64>,
+
     pub(super) instance: Instance,
 }
 
-impl Gpu {
-    /// Opens a real GPU if there is one, else a software driver. With a window, it must be able to present there.
-    pub fn open(options: &DeviceOptions, window: Option<&dyn Window>) -> Result<Rc<Self>> {
-        let pipelines = Pipelines::new()?;
+impl Device {
+    pub(super) fn open(options: &DeviceOptions, window: Option<&dyn Window>) -> Result<Self> {
         let display = window.map(|window| window.display_handle()).transpose()?;
         let instance = Instance::new(display.map(|display| display.as_raw()), options.validate)?;
         let mut adapters = Adapter::list(&instance)?;
@@ -77,22 +71,20 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
         })?;
-        Ok(Rc::new(Self {
+        Ok(Self {
             // SAFETY: the device was created with this queue.
             queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) },
             allocator: RefCell::new(ManuallyDrop::new(allocator)),
             debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             deletion_queue: DeletionQueue::default(),
             pipeline_cache: PipelineCache::load(&raw, &adapter)?,
-            pipelines,
-            descriptor_sets: DescriptorSets::new(&raw)?,
-            render_passes: RenderPasses::default(),
+
             objects_created: Cell::new(0),
-            objects_freed: Cell::new(0),
+
             adapter,
             raw,
             instance,
-        }))
+        })
     }
 
     /// Device memory that live buffers and images occupy.
@@ -108,13 +100,7 @@ impl Gpu {
 
     /// How many of the Vulkan objects made so far have not been freed.
     pub fn live_objects(&self) -> u64 {
-        self.objects_created.get().saturating_sub(self.objects_freed.get())
-    }
-
-    /// Counts an object that is about to be destroyed.
-    pub(super) fn track_destroy<T: vk::Handle + Copy>(&self, handle: T) -> T {
-        self.objects_freed.update(|freed| freed + u64::from(!handle.is_null()));
-        handle
+        self.objects_created.get().saturating_sub(self.deletion_queue.destroyed.get())
     }
 
     /// Counts a new object, and names it for debuggers and validation messages.
@@ -129,8 +115,13 @@ impl Gpu {
     }
 
     /// Frees an object once every submission that may use it has finished.
-    pub(super) fn discard(&self, deletion_queue: Resource) {
-        self.deletion_queue.defer_destroy(deletion_queue);
+    pub(super) fn discard(&self, resource: Resource) {
+        self.deletion_queue.defer_destroy(resource);
+    }
+
+    /// Destroys what was waiting for submissions up to `finished`, which must have completed.
+    pub(super) fn free_through(&self, finished: u64) {
+        self.deletion_queue.free_through(&self.raw, &mut self.allocator.borrow_mut(), finished);
     }
 
     pub(super) fn wait_idle(&self) {
@@ -139,13 +130,11 @@ impl Gpu {
     }
 }
 
-impl Drop for Gpu {
+impl Drop for Device {
     fn drop(&mut self) {
         self.wait_idle();
-        self.pipelines.discard_all(self);
-        self.descriptor_sets.discard_all(self);
-        self.render_passes.discard_all(self);
-        self.deletion_queue.free_through(self, u64::MAX);
+
+        self.free_through(u64::MAX);
         // SAFETY: the device is idle and all its other objects are freed; nothing is used after this.
         unsafe {
             self.pipeline_cache.save_and_destroy(&self.raw);

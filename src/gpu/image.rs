@@ -104,6 +104,10 @@ impl Image {
         Self::bare(gpu, raw, size, format, ImageUse::Window).with_views("window")
     }
 
+    pub(super) fn render_pass(&self) -> Result<vk::RenderPass> {
+        self.gpu.render_passes.get(&self.gpu, self.format, self.purpose.resting_layout())
+    }
+
     fn bare(gpu: &Rc<Gpu>, raw: vk::Image, size: UVec2, format: Format, purpose: ImageUse) -> Self {
         let (view, framebuffer, allocation) = Default::default();
         Self { gpu: gpu.clone(), raw, view, framebuffer, purpose, allocation, format, size }
@@ -121,7 +125,7 @@ impl Image {
         self.view = gpu.set_debug_name(unsafe { gpu.raw.create_image_view(&info, None) }?, name);
         if self.purpose.usage().contains(vk::ImageUsageFlags::COLOR_ATTACHMENT) {
             let info = vk::FramebufferCreateInfo::default()
-                .render_pass(gpu.render_passes.onto(gpu, &self)?)
+                .render_pass(self.render_pass()?)
                 .attachments(std::slice::from_ref(&self.view))
                 .width(self.size.x)
                 .height(self.size.y)

@@ -52,19 +52,19 @@ pub(super) fn note(shaders: &[&Shader], binds: &[Bind], groups: u32, target: Opt
     SEEN.with_borrow_mut(|seen| {
         let Some(seen) = seen else { return };
         let (shaders, push_constant_bytes) =
-            (shaders.iter().map(|shader| shader.name).collect(), super::bindings::PUSH_CONSTANT_BYTES);
-        let mut demand = LimitUsage { shaders, groups, push_constant_bytes, ..LimitUsage::default() };
+            (shaders.iter().map(|shader| shader.name).collect(), super::descriptor_sets::PUSH_CONSTANT_BYTES);
+        let mut usage = LimitUsage { shaders, groups, push_constant_bytes, ..LimitUsage::default() };
         for bind in binds {
             match bind {
-                Bind::Storage(buffer) => demand.storage_bytes.push(buffer.size() as u64),
-                Bind::Uniform(slice) => demand.uniform_bytes.push(slice.0.range),
-                Bind::Image(bound) | Bind::Tiled(bound) => demand.images.push(image(bound, Access::Filtered)),
-                Bind::Texels(bound) => demand.images.push(image(bound, Access::Fetched)),
+                Bind::Storage(buffer) => usage.storage_bytes.push(buffer.size() as u64),
+                Bind::Uniform(slice) => usage.uniform_bytes.push(slice.0.range),
+                Bind::Image(bound) | Bind::Tiled(bound) => usage.images.push(image(bound, Access::Filtered)),
+                Bind::Texels(bound) => usage.images.push(image(bound, Access::Fetched)),
                 Bind::Unused => {}
             }
         }
         let access = |blend| if blend == Blend::Replace { Access::Drawn } else { Access::Blended };
-        demand.images.extend(target.map(|(target, blend)| image(target, access(blend))));
-        seen.push(demand);
+        usage.images.extend(target.map(|(target, blend)| image(target, access(blend))));
+        seen.push(usage);
     });
 }

@@ -1,4 +1,4 @@
-//! Losing the device or the surface, for real or as a drill.
+//! Losing the device or the surface, for real or by an injected fault.
 
 use std::collections::VecDeque;
 use std::str::FromStr;
@@ -9,11 +9,11 @@ use ash::vk;
 use parking_lot::Mutex;
 use strum::{Display, EnumString, VariantNames};
 
-/// How many frames are shown before each planned failure, so that a drill proves that the show went on.
-const FRAMES_BETWEEN_DRILLS: u32 = 3;
+/// How many frames are shown before each planned failure, to prove that the show went on.
+const FRAMES_BETWEEN_FAULTS: u32 = 3;
 
-/// Process-wide, because a drill outlives the devices that it breaks.
-static DRILLS: Mutex<Drills> = Mutex::new(Drills { planned: VecDeque::new(), frames_shown: 0 });
+/// Process-wide, because the plan outlives the devices that it breaks.
+static PLAN: Mutex<FaultPlan> = Mutex::new(FaultPlan { planned: VecDeque::new(), frames_shown: 0 });
 
 /// What must be made anew after an error.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +61,7 @@ enum Failure {
 #[derive(Clone, Copy)]
 pub struct InjectedFault(Call, Failure);
 
-struct Drills {
+struct FaultPlan {
     planned: VecDeque<InjectedFault>,
     frames_shown: u32,
 }
@@ -80,24 +80,24 @@ impl FromStr for InjectedFault {
 
 impl InjectedFault {
     /// Makes these fail, one after another.
-    pub fn plan(drills: &[Self]) {
-        DRILLS.lock().planned.extend(drills);
+    pub fn plan(faults: &[Self]) {
+        PLAN.lock().planned.extend(faults);
     }
 }
 
 impl Call {
-    /// Makes the call, unless a drill has it fail.
+    /// Makes the call, unless a planned fault has it fail.
     pub(super) fn make<T>(self, call: impl FnOnce() -> VkResult<T>) -> VkResult<T> {
-        let mut drills = DRILLS.lock();
+        let mut plan = PLAN.lock();
         // These come only while something is being set up, which no frame interrupts.
         let is_setup = matches!(self, Self::QuerySurface | Self::CreateSwapchain | Self::Allocate);
-        let is_due = is_setup || drills.frames_shown >= FRAMES_BETWEEN_DRILLS;
-        let Some(InjectedFault(_, failure)) = drills.planned.pop_front_if(|drill| is_due && drill.0 == self) else {
-            drills.frames_shown = drills.frames_shown.saturating_add((self == Self::Present).into());
-            drop(drills);
+        let is_due = is_setup || plan.frames_shown >= FRAMES_BETWEEN_FAULTS;
+        let Some(InjectedFault(_, failure)) = plan.planned.pop_front_if(|fault| is_due && fault.0 == self) else {
+            plan.frames_shown = plan.frames_shown.saturating_add((self == Self::Present).into());
+            drop(plan);
             return call();
         };
-        drills.frames_shown = 0;
+        plan.frames_shown = 0;
         log::warn!("drill: {self}={failure}");
         Err(match failure {
             Failure::DeviceLost => vk::Result::ERROR_DEVICE_LOST,

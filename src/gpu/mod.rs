@@ -7,11 +7,14 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod barrier;
 mod bindings;
 mod buffer;
 mod commands;
+mod context;
 mod counters;
 mod deletion_queue;
+mod descriptor_sets;
 mod device;
 mod image;
 mod instance;
@@ -26,6 +29,7 @@ mod queue;
 mod render_pass;
 #[cfg(any(test, feature = "live-shaders"))]
 mod shader_source;
+mod surface;
 mod swapchain;
 #[cfg(test)]
 pub mod tests;
@@ -37,14 +41,16 @@ pub use adapter::{Adapter, adapters};
 pub use bindings::Bind;
 pub use buffer::{Buffer, Memory};
 pub use commands::{Commands, DrawPass};
+pub use context::Gpu;
 pub use counters::Task;
-pub use device::{DeviceOptions, Gpu};
+pub use device::DeviceOptions;
 pub use image::{Format, Image, ImageUse};
 #[cfg(feature = "live-shaders")]
 pub use live_shaders::LiveShaders;
 pub use loss::{InjectedFault, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, SubmissionIndex};
-pub use swapchain::{Swapchain, Window};
+pub use surface::Window;
+pub use swapchain::Swapchain;
 pub use timer::PassTime;
 pub use validation::check_validation;

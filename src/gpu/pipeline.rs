@@ -7,8 +7,8 @@ use std::io::Cursor;
 use anyhow::{Context, Result};
 use ash::vk;
 
-use super::Gpu;
 use super::deletion_queue::Resource;
+use super::device::Device;
 
 /// One compiled shader stage.
 pub struct Shader {
@@ -72,22 +72,22 @@ impl Pipelines {
 
     pub fn compute(
         &self,
-        gpu: &Gpu,
+        device: &Device,
         shader: &Shader,
         variant: u32,
         layout: vk::PipelineLayout,
     ) -> Result<vk::Pipeline> {
         let key = Key { shaders: [shader.name; 2], variant, layout, output: None };
-        self.get(gpu, key, &[(shader, vk::ShaderStageFlags::COMPUTE)], |stages| {
+        self.get(device, key, &[(shader, vk::ShaderStageFlags::COMPUTE)], |stages| {
             let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
             // SAFETY: the module and layout are alive.
-            unsafe { gpu.raw.create_compute_pipelines(gpu.pipeline_cache.raw, &[info], None) }
+            unsafe { device.raw.create_compute_pipelines(device.pipeline_cache.raw, &[info], None) }
         })
     }
 
     pub fn graphics(
         &self,
-        gpu: &Gpu,
+        device: &Device,
         program: &Program,
         layout: vk::PipelineLayout,
         pass: vk::RenderPass,
@@ -95,7 +95,7 @@ impl Pipelines {
         let Program { vertex, fragment, variant, blend } = *program;
         let key = Key { shaders: [vertex.name, fragment.name], variant, layout, output: Some((blend, pass)) };
         let shaders = [(vertex, vk::ShaderStageFlags::VERTEX), (fragment, vk::ShaderStageFlags::FRAGMENT)];
-        self.get(gpu, key, &shaders, |stages| {
+        self.get(device, key, &shaders, |stages| {
             let no_vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
             let triangles =
                 vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -123,17 +123,27 @@ impl Pipelines {
                 .layout(layout)
                 .render_pass(pass);
             // SAFETY: everything that `info` points to outlives the call.
-            unsafe { gpu.raw.create_graphics_pipelines(gpu.pipeline_cache.raw, &[info], None) }
+            unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache.raw, &[info], None) }
         })
     }
 
-    pub fn discard_all(&self, gpu: &Gpu) {
-        self.made.take().into_values().for_each(|pipeline| gpu.discard(Resource::Pipeline(pipeline)));
+    /// Picks up saved GLSL, and says whether there was any. An error is reported, and the last good shaders play on.
+    #[cfg(feature = "live-shaders")]
+    pub fn reload(&self, device: &Device) -> bool {
+        let changed = self.live.borrow_mut().refresh().inspect_err(|error| log::error!("{error:#}")).unwrap_or(false);
+        if changed {
+            self.discard_all(device);
+        }
+        changed
+    }
+
+    pub fn discard_all(&self, device: &Device) {
+        self.made.take().into_values().for_each(|pipeline| device.discard(Resource::Pipeline(pipeline)));
     }
 
     fn get(
         &self,
-        gpu: &Gpu,
+        device: &Device,
         key: Key,
         shaders: &[(&Shader, vk::ShaderStageFlags)],
         create: impl FnOnce(
@@ -147,21 +157,21 @@ impl Pipelines {
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&key.variant));
         let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&specialization);
-        let stages = shaders.iter().map(|&(shader, kind)| Ok(stage.stage(kind).module(self.module(gpu, shader)?)));
+        let stages = shaders.iter().map(|&(shader, kind)| Ok(stage.stage(kind).module(self.module(device, shader)?)));
         let stages = stages.collect::<Result<Vec<_>>>()?;
         let created = create(&stages);
         for stage in stages {
             // SAFETY: a pipeline does not need its modules once it is made.
-            unsafe { gpu.raw.destroy_shader_module(stage.module, None) };
+            unsafe { device.raw.destroy_shader_module(stage.module, None) };
         }
         let name = key.shaders[1];
         let pipeline =
             created.map_err(|(_, error)| error).with_context(|| format!("the driver cannot compile {name}"))?[0];
-        self.made.borrow_mut().insert(key, gpu.set_debug_name(pipeline, name));
+        self.made.borrow_mut().insert(key, device.set_debug_name(pipeline, name));
         Ok(pipeline)
     }
 
-    fn module(&self, gpu: &Gpu, shader: &Shader) -> Result<vk::ShaderModule> {
+    fn module(&self, device: &Device, shader: &Shader) -> Result<vk::ShaderModule> {
         let spirv = shader.spirv;
         #[cfg(feature = "live-shaders")]
         let live = self.live.borrow();
@@ -169,20 +179,7 @@ impl Pipelines {
         let spirv = live.spirv(shader.name).unwrap_or(spirv);
         let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
         // SAFETY: the SPIR-V is shaderc's output for this crate's own GLSL.
-        Ok(unsafe { gpu.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?)
-    }
-}
-
-#[cfg(feature = "live-shaders")]
-impl Gpu {
-    /// Picks up saved GLSL, and says whether there was any. An error is reported, and the last good shaders play on.
-    pub fn reload_shaders(&self) -> bool {
-        let changed = self.pipelines.live.borrow_mut().refresh();
-        let changed = changed.inspect_err(|error| log::error!("{error:#}")).unwrap_or(false);
-        if changed {
-            self.pipelines.discard_all(self);
-        }
-        changed
+        Ok(unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?)
     }
 }
 

@@ -132,7 +132,7 @@ impl Slot {
             let gpu = &self.commands.gpu;
             // SAFETY: the fence belongs to a submission, so it will signal unless the device is lost.
             Call::WaitForFence.make(|| unsafe { gpu.raw.wait_for_fences(&[self.fence], true, u64::MAX) })?;
-            gpu.deletion_queue.free_through(gpu, serial);
+            gpu.free_through(serial);
         }
         Ok(())
     }

@@ -6,27 +6,27 @@ use std::collections::HashMap;
 use anyhow::Result;
 use ash::vk;
 
-use super::commands::Stage;
+use super::barrier::Stage;
 use super::deletion_queue::Resource;
-use super::{Gpu, Image};
+use super::device::Device;
 
 #[derive(Default)]
 pub(super) struct RenderPasses(RefCell<HashMap<(vk::Format, vk::ImageLayout), vk::RenderPass>>);
 
 impl RenderPasses {
-    /// The pass that draws into `target` and leaves it in its resting layout.
-    pub fn onto(&self, gpu: &Gpu, target: &Image) -> Result<vk::RenderPass> {
-        let key = (target.format, target.purpose.resting_layout());
+    /// The pass that draws into an image of this format, and leaves it in this layout.
+    pub fn get(&self, device: &Device, format: vk::Format, final_layout: vk::ImageLayout) -> Result<vk::RenderPass> {
+        let key = (format, final_layout);
         if let Some(&pass) = self.0.borrow().get(&key) {
             return Ok(pass);
         }
         let attachments = [vk::AttachmentDescription::default()
-            .format(key.0)
+            .format(format)
             .samples(vk::SampleCountFlags::TYPE_1)
             .load_op(vk::AttachmentLoadOp::CLEAR)
             .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
             .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
-            .final_layout(key.1)];
+            .final_layout(final_layout)];
         let colour = [vk::AttachmentReference::default().layout(vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
         let subpasses = [vk::SubpassDescription::default().color_attachments(&colour)];
         // These order the two layout transitions against the passes on either side.
@@ -48,12 +48,12 @@ impl RenderPasses {
             .subpasses(&subpasses)
             .dependencies(&dependencies);
         // SAFETY: everything that `info` points to outlives the call.
-        let pass = gpu.set_debug_name(unsafe { gpu.raw.create_render_pass(&info, None) }?, "clear and draw");
+        let pass = device.set_debug_name(unsafe { device.raw.create_render_pass(&info, None) }?, "clear and draw");
         self.0.borrow_mut().insert(key, pass);
         Ok(pass)
     }
 
-    pub fn discard_all(&self, gpu: &Gpu) {
-        self.0.take().into_values().for_each(|pass| gpu.discard(Resource::RenderPass(pass)));
+    pub fn discard_all(&self, device: &Device) {
+        self.0.take().into_values().for_each(|pass| device.discard(Resource::RenderPass(pass)));
     }
 }

@@ -6,49 +6,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ash::{khr, vk};
 use glam::UVec2;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::deletion_queue::Resource;
 use super::image::extent;
-use super::instance::Instance;
 use super::loss::Call;
-use super::{Adapter, Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, SubmissionIndex};
+use super::surface::{Surface, Window};
+use super::{Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, SubmissionIndex};
 
 /// Long enough for any display, short enough that a hidden window still answers its events.
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
-
-/// Anything that Vulkan can present to.
-pub trait Window: HasDisplayHandle + HasWindowHandle {
-    /// A frame is about to be shown.
-    fn before_present(&self);
-}
-
-/// Must be dropped before its instance and its window.
-pub(super) struct Surface {
-    api: khr::surface::Instance,
-    raw: vk::SurfaceKHR,
-}
-
-impl Surface {
-    pub fn new(instance: &Instance, window: &dyn Window) -> Result<Self> {
-        let (display, window) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        // SAFETY: the instance has this display's extensions, and both owners keep the window alive for longer.
-        let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) }?;
-        Ok(Self { api: khr::surface::Instance::new(&instance.entry, &instance.raw), raw })
-    }
-
-    pub fn suits(&self, adapter: &Adapter) -> bool {
-        // SAFETY: a plain query.
-        unsafe { self.api.get_physical_device_surface_support(adapter.raw, adapter.queue_family, self.raw) == Ok(true) }
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: its swapchain, if any, has been destroyed.
-        unsafe { self.api.destroy_surface(self.raw, None) };
-    }
-}
 
 pub struct Swapchain {
     api: khr::swapchain::Device,
@@ -194,7 +160,7 @@ impl Swapchain {
     fn release(&mut self) {
         self.gpu.wait_idle();
         let semaphores = Vec::from_iter(self.images.drain(..).map(|(_, drawn)| drawn));
-        self.gpu.deletion_queue.free_through(&self.gpu, u64::MAX);
+        self.gpu.free_through(u64::MAX);
         // SAFETY: the device is idle, and the views of these images are freed.
         unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
         // Last, since an idle device does not prove that the display has finished waiting for them.

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use super::{DeviceOptions, Gpu, check_validation, shader_source};
 
 /// Fails the test if validation has said anything. Declare it last, so that it hears of leaks too.
-pub struct Verdict;
+pub struct ValidationGuard;
 
-impl Drop for Verdict {
+impl Drop for ValidationGuard {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             check_validation().unwrap();
@@ -18,8 +18,8 @@ impl Drop for Verdict {
 }
 
 /// With `baseline`, as the least device that is supported.
-pub fn validated(baseline: bool) -> (Rc<Gpu>, Verdict) {
-    (Gpu::open(&DeviceOptions { validate: true, baseline, ..DeviceOptions::default() }, None).unwrap(), Verdict)
+pub fn validated(baseline: bool) -> (Rc<Gpu>, ValidationGuard) {
+    (Gpu::open(&DeviceOptions { validate: true, baseline, ..DeviceOptions::default() }, None).unwrap(), ValidationGuard)
 }
 
 #[test]

@@ -4,7 +4,7 @@ use anyhow::Result;
 use ash::vk;
 use glam::UVec2;
 
-use super::commands::Stage;
+use super::barrier::Stage;
 use super::image::extent;
 use super::{Buffer, Commands, Format, Image, ImageUse, Memory};
 

@@ -5,16 +5,20 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use glam::Vec4;
 
-use super::{DrawnParticles, DummyResources, ParticleLayer, in_whole_tiles};
+use super::resources::{DrawnParticles, DummyResources, ParticleLayer, in_whole_tiles};
 use crate::core::layout::{self, Afterimage};
 use crate::core::math::{PixelRect, Rect};
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Image, Memory, shaders};
-use crate::render::params::{Blending, FrameParams};
+use crate::render::{Blending, FrameParams};
 
 /// What is left of earlier frames (see `shaders/lib/afterimage.glsl`).
 pub struct Trails {
-    words: [Buffer; 2],
+    /// A word for each pixel, and a second one where a pixel needs it.
+    low_words: Buffer,
+    high_words: Buffer,
     width: u32,
+    /// The blending, and whether there is one tint. They decide how a pixel is packed.
+    packing: (Blending, bool),
     /// Holds all that the last frame left; none if it is to be forgotten.
     left: Option<Rect>,
 }
@@ -22,7 +26,8 @@ pub struct Trails {
 /// One frame's use of the trails.
 #[derive(Clone, Copy)]
 pub struct TrailBindings<'a> {
-    pub binds: [Bind<'a>; 2],
+    pub low_words: Bind<'a>,
+    pub high_words: Bind<'a>,
     pub variant: u32,
     kept: f32,
     subtracted: f32,
@@ -40,23 +45,33 @@ impl Trails {
         );
         let is_wide = params.tint.is_none() && params.blending == Blending::Over;
         let buffer = |bytes| Buffer::new(gpu, "trails", bytes, Memory::Device);
-        Ok(Self { words: [buffer(bytes)?, buffer(if is_wide { bytes } else { 4 })?], width: area.x, left: None })
+        Ok(Self {
+            low_words: buffer(bytes)?,
+            high_words: buffer(if is_wide { bytes } else { 4 })?,
+            width: area.x,
+            packing: (params.blending, params.tint.is_some()),
+            left: None,
+        })
+    }
+
+    pub fn suits(&self, params: &FrameParams) -> bool {
+        self.packing == (params.blending, params.tint.is_some())
     }
 
     pub fn forget(&mut self) {
         self.left = None;
     }
 
-    /// Widens the look's bounds to the last frame's, so that what has faded there is also wiped.
+    /// Widens this frame's bounds to the last frame's, so that what has faded there is also wiped.
     pub fn begin(&mut self, commands: &Commands, params: &mut FrameParams, elapsed: f64) -> TrailBindings<'_> {
-        let [first, second] = &self.words;
         match self.left.replace(params.bounds) {
             Some(left) => params.bounds = params.bounds.union(left),
-            None => commands.zero(&[first, second], first.size()),
+            None => commands.zero(&[&self.low_words, &self.high_words], self.low_words.size()),
         }
         let (kept, subtracted) = params.afterimage.decay(elapsed);
         TrailBindings {
-            binds: [first, second].map(Bind::Storage),
+            low_words: Bind::Storage(&self.low_words),
+            high_words: Bind::Storage(&self.high_words),
             variant: layout::TRAILING,
             kept,
             subtracted,
@@ -67,7 +82,8 @@ impl Trails {
 
 impl<'a> TrailBindings<'a> {
     pub(super) fn none(dummies: &'a DummyResources) -> Self {
-        Self { binds: [Bind::Storage(&dummies.buffer); 2], variant: 0, kept: 0.0, subtracted: 0.0, width: 0 }
+        let dummy = Bind::Storage(&dummies.buffer);
+        Self { low_words: dummy, high_words: dummy, variant: 0, kept: 0.0, subtracted: 0.0, width: 0 }
     }
 
     pub(super) fn of(self, particles: DrawnParticles) -> Afterimage {
@@ -81,23 +97,18 @@ impl<'a> TrailBindings<'a> {
 pub(super) fn draw<'a>(
     commands: &mut Commands,
     particles: DrawnParticles,
-    trail_bindings: TrailBindings,
+    trails: TrailBindings,
     target: &'a Image,
     within: PixelRect,
 ) -> Result<Option<&'a Image>> {
     if within.is_empty() {
         return Ok(None);
     }
-    let program = particles.reader(
-        &shaders::AFTERIMAGE_FRAG_ACCUMULATOR,
-        &shaders::AFTERIMAGE_FRAG_IMAGE,
-        trail_bindings.variant,
-    );
-    let binds = [particles.binds, trail_bindings.binds];
+    let program =
+        particles.reader(&shaders::AFTERIMAGE_FRAG_ACCUMULATOR, &shaders::AFTERIMAGE_FRAG_IMAGE, trails.variant);
+    let binds = [particles.pixels, particles.carries, trails.low_words, trails.high_words];
     commands.pass(c"afterimage", |commands| {
-        commands.render(target, Vec4::ZERO, |pass| {
-            pass.draw(&program, binds.as_flattened(), &trail_bindings.of(particles), within, 1)
-        })
+        commands.render(target, Vec4::ZERO, |pass| pass.draw(&program, &binds, &trails.of(particles), within, 1))
     })?;
     Ok(Some(target))
 }

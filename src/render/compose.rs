@@ -4,11 +4,12 @@ use anyhow::Result;
 use glam::Vec4;
 
 use super::afterimage::TrailBindings;
-use super::{DrawnParticles, ParticleLayer, glow};
+use super::glow;
+use super::resources::{DrawnParticles, ParticleLayer};
 use crate::core::layout::{self, Compose};
 use crate::core::math::DESIGN_HEIGHT;
 use crate::gpu::{Bind, DrawPass, Image, shaders};
-use crate::render::params::{Blending, FrameParams, Pattern};
+use crate::render::{Blending, FrameParams, Pattern};
 
 const BLOOM: f32 = 3.0;
 
@@ -16,7 +17,7 @@ const BLOOM: f32 = 3.0;
 pub fn draw(
     pass: &DrawPass,
     particles: DrawnParticles,
-    trail_bindings: TrailBindings,
+    trails: TrailBindings,
     layer: ParticleLayer,
     glow: &Image,
     params: &FrameParams,
@@ -41,10 +42,10 @@ pub fn draw(
         (frame != layer.size, layout::RESAMPLED),
         (backdrop.contrast_tint != Vec4::ZERO, layout::CONTRAST_TINTED),
     ]);
-    let variant = trail_bindings.variant | pattern | effects;
+    let variant = trails.variant | pattern | effects;
     let program = particles.reader(&shaders::COMPOSE_FRAG_ACCUMULATOR, &shaders::COMPOSE_FRAG_IMAGE, variant);
     let push = Compose {
-        afterimage: trail_bindings.of(particles),
+        afterimage: trails.of(particles),
         background: backdrop.colour.into(),
         pattern_colour: backdrop.pattern.map_or(backdrop.colour, |(_, pattern_colour)| pattern_colour).into(),
         contrast_tint: backdrop.contrast_tint.into(),
@@ -56,6 +57,6 @@ pub fn draw(
         bloom: if params.blending == Blending::Add { BLOOM * params.glow } else { 0.0 },
         tick,
     };
-    let ([first, second], [third, fourth]) = (particles.binds, trail_bindings.binds);
-    pass.draw(&program, &[first, second, third, fourth, Bind::Image(glow)], &push, within, 1)
+    let binds = [particles.pixels, particles.carries, trails.low_words, trails.high_words, Bind::Image(glow)];
+    pass.draw(&program, &binds, &push, within, 1)
 }

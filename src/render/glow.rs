@@ -5,11 +5,12 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::{UVec2, Vec4};
 
-use super::{Drawable, DrawnParticles, LAYER_FORMAT, ParticleLayer};
+use super::Drawable;
+use super::resources::{DrawnParticles, LAYER_FORMAT, ParticleLayer};
 use crate::core::layout::{Blur, Shrink};
 use crate::core::math::{DESIGN_HEIGHT, Rect};
 use crate::gpu::{Bind, Blend, Commands, DrawPass, Gpu, Image, ImageUse, Program, shaders};
-use crate::render::params::FrameParams;
+use crate::render::FrameParams;
 
 /// About how tall the pyramid's first level is, which is made of whole blocks of pixels.
 const FIRST_HEIGHT: u32 = 270;
@@ -55,7 +56,7 @@ impl Glow {
         &self,
         commands: &mut Commands,
         particles: DrawnParticles,
-        subject: &dyn Drawable,
+        drawable: &dyn Drawable,
         params: &FrameParams,
     ) -> Result<&Image> {
         commands.pass(c"glow", |commands| {
@@ -63,8 +64,14 @@ impl Glow {
             commands.render(first, Vec4::ZERO, |pass| {
                 let program = particles.reader(&shaders::SHRINK_FRAG_ACCUMULATOR, &shaders::SHRINK_FRAG_IMAGE, 0);
                 let push = Shrink { resolve: particles.resolve, block: self.block as i32 };
-                pass.draw(&program, &particles.binds, &push, self.layer.touched(params).in_blocks(self.block), 1)?;
-                subject.draw_radiance(pass)
+                pass.draw(
+                    &program,
+                    &[particles.pixels, particles.carries],
+                    &push,
+                    self.layer.touched(params).in_blocks(self.block),
+                    1,
+                )?;
+                drawable.draw_radiance(pass)
             })?;
             for pair in self.down.windows(2) {
                 commands.render(&pair[1], Vec4::ZERO, |pass| blur(pass, &pair[0], 1.0, Blend::Replace, params))?;

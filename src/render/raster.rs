@@ -5,12 +5,13 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::Vec4;
 
+use super::Drawable;
+use super::resources::{DrawnParticles, ParticleLayer, resolve, sprite_variant};
 use super::simulation::{SEGMENT, SpriteSink, Target};
-use super::{Drawable, DrawnParticles, ParticleLayer, resolve, sprite_variant};
 use crate::core::layout::{self, Instance, Region};
 use crate::core::math::PixelRect;
 use crate::gpu::{Bind, Blend, Buffer, Commands, Gpu, Image, Memory, Program, shaders};
-use crate::render::params::{Blending, FrameParams};
+use crate::render::{Blending, FrameParams};
 
 pub struct Raster {
     layer: ParticleLayer,
@@ -27,18 +28,18 @@ impl Instances {
         bytes.map(|bytes| Buffer::new(gpu, "instances", bytes, Memory::Device)).collect::<Result<_>>().map(Self)
     }
 
-    /// Runs a subject's simulation, and says how many it filled.
+    /// Runs a drawable's simulation, and says how many it filled.
     pub fn fill(
         &self,
         commands: &mut Commands,
         layer: ParticleLayer,
-        subject: &dyn Drawable,
+        drawable: &dyn Drawable,
         params: &FrameParams,
     ) -> Result<usize> {
         let (region, variant) = (region(layer.touched(params)), sprite_variant(commands.gpu(), params));
         let target = Target::Instances(&self.0);
         let mut sink = SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 };
-        subject.simulate(&mut sink).map(|()| sink.simulated)
+        drawable.simulate(&mut sink).map(|()| sink.simulated)
     }
 
     /// The buffers that hold the first `count`, each with how many.
@@ -60,7 +61,7 @@ impl Raster {
     pub fn draw<'a>(
         &'a self,
         commands: &mut Commands,
-        subject: &dyn Drawable,
+        drawable: &dyn Drawable,
         params: &FrameParams,
         blank: &'a Image,
     ) -> Result<DrawnParticles<'a>> {
@@ -71,7 +72,7 @@ impl Raster {
             return Ok(particles_in(blank));
         }
         let count =
-            commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, subject, params))?;
+            commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, drawable, params))?;
         let blend = if params.blending == Blending::Add { Blend::Add } else { Blend::Over };
         let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
         let pixel_to_clip = 2.0 / self.layer.size.as_vec2();

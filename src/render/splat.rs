@@ -5,11 +5,12 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use glam::UVec2;
 
+use super::Drawable;
+use super::resources::{DrawnParticles, ParticleLayer, in_whole_tiles, resolve, sprite_variant};
 use super::simulation::{SpriteSink, Target};
-use super::{Drawable, DrawnParticles, ParticleLayer, in_whole_tiles, resolve, sprite_variant};
 use crate::core::layout::{self, Region};
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Memory};
-use crate::render::params::FrameParams;
+use crate::render::FrameParams;
 
 const CELL_BYTES: usize = 8;
 
@@ -44,7 +45,7 @@ impl Accumulator {
     pub fn draw(
         &self,
         commands: &mut Commands,
-        subject: &dyn Drawable,
+        drawable: &dyn Drawable,
         params: &FrameParams,
     ) -> Result<DrawnParticles<'_>> {
         let Self { layer, cells, carries } = self;
@@ -57,10 +58,11 @@ impl Accumulator {
         commands.pass(c"simulate", |commands| {
             commands.zero(&[cells, carries], Self::bytes(area, params));
             let target = Target::Accumulator { cells, carries };
-            subject.simulate(&mut SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 })
+            drawable.simulate(&mut SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 })
         })?;
         Ok(DrawnParticles {
-            binds: [Bind::Storage(cells), Bind::Storage(carries)],
+            pixels: Bind::Storage(cells),
+            carries: Bind::Storage(carries),
             in_accumulator: true,
             variant: variant & !layout::STREAKED,
             resolve: resolve(region, params),

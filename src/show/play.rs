@@ -5,17 +5,16 @@ use std::path::Path;
 
 use strum::{Display, EnumString, VariantNames};
 
-use super::setting::settings;
-use super::value::{Value, choices};
+use crate::settings::{Value, choices, settings};
 
 settings! {
     pub struct PlaySettings {
         /// How one scene gives way to the next; titles on one background follow each other without any.
-        transition: Transition = "fade";
+        live transition: Transition = "fade";
         /// How long that takes: half at the end of one scene, and half at the start of the next.
-        transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
+        live transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
         /// A UDP port for orders over OSC from this machine; ADDRESS:PORT lets in all who can reach that address.
-        osc: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
+        live osc: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
     }
 }
 

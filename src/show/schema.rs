@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{GallerySettings, PlaySettings, Setting, Settings, StageSettings, TitleSettings};
+use super::{PlaySettings, StageSettings};
+use crate::scene::KINDS;
+use crate::settings::{SettingInfo, Settings};
 
 /// In draft 7, which editors' TOML extensions read.
 pub fn schema() -> Value {
@@ -11,19 +13,13 @@ pub fn schema() -> Value {
         properties.insert("kind".into(), json!({ "description": description, "type": "string", "enum": [kind] }));
         json!({ "title": kind, "type": "object", "required": ["kind"], "properties": properties, "additionalProperties": false })
     };
-    let mut properties = properties_of::<StageSettings>();
-    properties.extend(properties_of::<PlaySettings>());
+    let mut properties = properties_of([StageSettings::infos(), PlaySettings::infos()].concat());
     let scenes = json!({
         "description": "The scenes, in the order that they play",
         "type": "array",
         "minItems": 1,
         // Taplo, which most editors' TOML extensions use, completes through `oneOf` but not through `if` and `then`.
-        "items": {
-            "oneOf": [
-                scene("title", properties_of::<TitleSettings>()),
-                scene("gallery", properties_of::<GallerySettings>()),
-            ],
-        },
+        "items": { "oneOf": Vec::from_iter(KINDS.iter().map(|kind| scene(kind.name, properties_of((kind.settings)())))) },
     });
     properties.insert("scene".into(), scenes);
     json!({
@@ -36,11 +32,11 @@ pub fn schema() -> Value {
     })
 }
 
-fn properties_of<S: Settings>() -> Map<String, Value> {
-    S::TABLE.iter().map(|setting| (setting.name(), property(setting))).collect()
+fn properties_of(settings: Vec<&SettingInfo>) -> Map<String, Value> {
+    settings.into_iter().map(|setting| (setting.name(), property(setting))).collect()
 }
 
-fn property<S>(setting: &Setting<S>) -> Value {
+fn property(setting: &SettingInfo) -> Value {
     let mut own = json!({ "type": setting.json_types });
     if !setting.choices.is_empty() {
         let as_number = |choice: &&str| choice.parse::<u32>().ok().map(Value::from);

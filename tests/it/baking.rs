@@ -134,8 +134,8 @@ fn a_file_that_is_not_sound_is_refused_by_name() {
         (rewritten("\"figures\"", "\"shapes\""), "damaged"),
         (rewritten("\"letters\":2", "\"letters\":1"), "damaged"),
         (rewritten("\"size\":[", "\"size\":[-"), "damaged"),
-        (rewritten("\"particles\":", "\"particles\":9"), "damaged"),
-        (rewritten("\"particles\":", "\"particles\":99999999"), "at most 64 texts, 100000000 particles"),
+        (rewritten("\"grains\":", "\"grains\":9"), "damaged"),
+        (rewritten("\"grains\":", "\"grains\":99999999"), "at most 64 texts, 100000000 particles"),
         (rewritten("\"size\":[", "\"size\":[9e9,9e9],\"was\":["), "128 million pixels"),
     ] {
         sandbox.write("x.ember", file);

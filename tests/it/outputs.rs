@@ -133,8 +133,7 @@ fn an_export_keeps_the_mode_and_writes_through_a_link() {
 
 /// An export that waits in its encoder until the file `go` exists.
 fn held_export(sandbox: &Sandbox, setup: &str, out: &str) -> Process {
-    let waiting =
-        r#"case "$*" in *pipe:0*) touch started; until [ -e go ]; do sleep 0.02; done;; esac; exec ffmpeg "$@""#;
+    let waiting = r#"case "$*" in *pipe:0*) touch started; while [ ! -e go ] && [ -e "$0" ]; do sleep 0.02; done;; esac; exec ffmpeg "$@""#;
     let mut command = after(sandbox, setup, &format!("title A {SMALL} --duration 0.2 --out {out}"));
     let export =
         Process::start(command.env("EMBERFIELD_FFMPEG", sandbox.script("held", waiting)).stderr(Stdio::null()));

@@ -14,9 +14,11 @@ use super::saving::Saving;
 use super::usage_hints;
 use crate::app::export::save_still;
 use crate::app::measure::{Baseline, Case, Page, Plan, Report, SUITE, Sweep};
+use crate::core::error::UsageError;
 use crate::core::files::Inputs;
 use crate::media::encode::{Destination, Job};
-use crate::show::{Assignment, StageSettings, UsageError};
+use crate::settings::Assignment;
+use crate::show::StageSettings;
 
 /// Times scenes, counts their work, and holds both against a profile's budgets
 #[derive(Args)]

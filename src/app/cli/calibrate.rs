@@ -9,7 +9,7 @@ use super::flags::{Flags, Selection};
 use super::report::{print, progress};
 use super::saving::Saving;
 use crate::app::measure;
-use crate::show::{Show, StageSettings};
+use crate::show::{ShowSource, StageSettings};
 
 /// Measures this device into a file, with which bench and tune estimate its times on another machine
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl Selection for Device {
 impl Calibrate {
     pub fn run(self) -> Result<()> {
         let out = self.out.as_deref().filter(|path| path.as_os_str() != "-");
-        let inputs = Show::staged(self.device.given.clone())?.0.files().collect();
+        let inputs = ShowSource::show(None, &self.device.given).read()?.named_files().collect();
         let (saving, progress) =
             (Saving::to("--out", out, &["json"], &inputs)?, progress("{wide_bar} {pos}/{len} scenes")?);
         let file = measure::calibrate(&self.device.given, self.quick, &progress)?;

@@ -9,9 +9,10 @@ use clap::Args;
 use super::report::Reporting;
 use super::usage_hints;
 use crate::core::files::Inputs;
-use crate::engine::Programme;
 use crate::media::album::{self, CaptionSource, Report};
-use crate::show::{GallerySettings, SceneSettings, Show};
+use crate::scene::gallery::GallerySpec;
+use crate::scene::{SceneContext, SceneSpec};
+use crate::show::ShowSource;
 
 /// Says what would be wrong with a folder of photos or a show; needs no GPU
 #[derive(Args)]
@@ -66,29 +67,29 @@ struct Findings {
 impl Findings {
     /// Loads each scene by itself, so that one that is broken does not hide the faults of the next.
     fn add_show(&mut self, path: &Path) -> Result<()> {
-        let show = Show::read(Some(path), &[])?;
-        self.report.files.extend(show.files().map(PathBuf::from));
+        let show = ShowSource::show(Some(path), &[]).read()?;
+        self.report.files.extend(show.named_files().map(PathBuf::from));
+        let context = show.context();
         for (number, scene) in (1..).zip(&show.scenes) {
             let label = format!("scene {number}: ");
-            let outcome = self.add_scene(&label, Show { scenes: vec![scene.clone()], ..show.clone() });
+            let outcome = self.add_scene(&label, &*scene.spec, &context);
             self.note_failure(&label, outcome);
         }
-        if let [_, .., SceneSettings::Gallery(GallerySettings { duration: None, .. })] = show.scenes[..]
-            && show.stage.r#loop == Some(true)
-        {
+        if show.scenes.len() > 1 && show.timeline().length().is_none() && show.stage.r#loop == Some(true) {
             self.report.problems.push("the last scene never ends, so the show cannot loop: give it a duration".into());
         }
         Ok(())
     }
 
-    fn add_scene(&mut self, label: &str, alone: Show) -> Result<()> {
-        if let [SceneSettings::Gallery(gallery @ GallerySettings { photos: Some(folder), .. })] = &alone.scenes[..] {
-            self.add_folder(label, folder, alone.caption_source(gallery))?;
+    fn add_scene(&mut self, label: &str, scene: &dyn SceneSpec, context: &SceneContext) -> Result<()> {
+        if let Some(gallery) = scene.downcast::<GallerySpec>()
+            && let Some(folder) = &gallery.settings.photos
+        {
+            self.add_folder(label, folder, gallery.caption_source(context))?;
         }
-        let programme = Programme::load(alone)?;
-        let weak = programme.contrast_reports().filter(|report| report.is_weak);
+        let weak = scene.load(context)?.contrast.filter(|report| report.is_weak);
         self.report.problems.extend(weak.map(|report| format!("{label}{}", report.words)));
-        programme.rehearse()
+        scene.build(context).map(drop)
     }
 
     fn add_folder(&mut self, label: &str, folder: &Path, captions: CaptionSource) -> Result<()> {

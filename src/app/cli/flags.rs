@@ -1,12 +1,16 @@
 //! Turns a table of settings into flags, and what was typed back into assignments.
 
-use std::ffi::OsStr;
+use crate::settings::SettingInfo;
+use std::ffi::{OsStr, OsString};
 use std::marker::PhantomData;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 
-use crate::show::{Assignment, GallerySettings, Origin, PlaySettings, Setting, Settings, StageSettings, TitleSettings};
+use crate::scene::gallery::GallerySettings;
+use crate::scene::title::TitleSettings;
+use crate::settings::{Assignment, Origin, Setting, Settings};
+use crate::show::{PlaySettings, StageSettings};
 
 /// Which settings a command takes as flags.
 pub trait Selection {
@@ -42,8 +46,8 @@ impl Selection for TitleSettings {
     }
 
     fn shown_default(setting: &Setting<Self>) -> Option<String> {
-        let preset = Self::default().preset.assignments().ok()?;
-        let adjusted = preset.into_iter().find(|assignment| assignment.name == setting.name());
+        let preset = Self::default().preset.assignments();
+        let adjusted = preset.iter().find(|assignment| assignment.name == setting.name());
         adjusted.map(|assignment| assignment.values.join(",")).or_else(|| named_default(setting))
     }
 }
@@ -90,10 +94,13 @@ impl<S: Selection> Args for Flags<S> {
                 S::shown_default(setting).map_or_else(String::new, |default| format!(" [default: {default}]"));
             let flag = flag.help(format!("{}{default}", setting.help())).action(ArgAction::Append);
             if setting.is_switch {
-                flag.num_args(0..=1).require_equals(true).default_missing_value("true")
+                flag.value_parser(clap::value_parser!(OsString))
+                    .num_args(0..=1)
+                    .require_equals(true)
+                    .default_missing_value("true")
             } else {
                 let hint = if setting.is_path { ValueHint::AnyPath } else { ValueHint::Other };
-                flag.allow_hyphen_values(true).value_parser(HintedValueParser(setting.choices)).value_hint(hint)
+                flag.allow_hyphen_values(true).value_parser(HintedValueParser(setting)).value_hint(hint)
             }
         }))
     }
@@ -106,14 +113,24 @@ impl<S: Selection> Args for Flags<S> {
 impl<S: Selection> FromArgMatches for Flags<S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = selected::<S>().filter_map(|setting| {
-            let mut values: Vec<String> = matches.get_many(&setting.name())?.cloned().collect();
+            let mut values: Vec<OsString> = matches.get_many(&setting.name())?.cloned().collect();
             // The last of a repeated flag wins, so that a script's caller can override it.
             // Two logos are not an override but a wish for both, so those are left for the setting to refuse.
             values.dedup_by(|a, b| a == b && !setting.repeats);
             if !setting.repeats && setting.name() != "image" {
                 values.drain(..values.len() - 1);
             }
-            Some(Assignment { name: setting.name(), values, origin: Origin::Flag })
+            if let [path] = &values[..]
+                && setting.is_path
+                && path.to_str().is_none()
+            {
+                return Some(Assignment::of_path(&setting.name(), path.as_ref()));
+            }
+            Some(Assignment::new(
+                &setting.name(),
+                values.iter().map(|value| value.to_string_lossy().into()).collect(),
+                Origin::Flag,
+            ))
         });
         Ok(Self { given: given.collect(), selection: PhantomData })
     }
@@ -125,16 +142,21 @@ impl<S: Selection> FromArgMatches for Flags<S> {
 
 /// Offers choices to help and to shells, but takes any text: the setting itself judges it, as it does a file's.
 #[derive(Clone)]
-struct HintedValueParser(&'static [&'static str]);
+struct HintedValueParser(&'static SettingInfo);
 
 impl TypedValueParser for HintedValueParser {
-    type Value = String;
+    type Value = OsString;
 
-    fn parse_ref(&self, command: &Command, flag: Option<&Arg>, typed: &OsStr) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, flag, typed)
+    fn parse_ref(&self, command: &Command, flag: Option<&Arg>, typed: &OsStr) -> Result<OsString, clap::Error> {
+        // Only a path may be other than UTF-8.
+        if self.0.is_path {
+            Ok(typed.to_owned())
+        } else {
+            StringValueParser::new().parse_ref(command, flag, typed).map(Into::into)
+        }
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        (!self.0.is_empty()).then(|| Box::new(self.0.iter().map(PossibleValue::new)) as _)
+        (!self.0.choices.is_empty()).then(|| Box::new(self.0.choices.iter().map(PossibleValue::new)) as _)
     }
 }

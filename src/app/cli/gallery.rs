@@ -1,14 +1,19 @@
 //! `emberfield gallery`
 
+use super::options::PlayOptions;
+use crate::scene::gallery;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
 use super::flags::Flags;
-use super::output::{Output, PlayOptions};
+use super::output::Output;
 use super::usage_hints;
-use crate::show::{Assignment, GallerySettings, Show, StageSettings, UsageError};
+use crate::core::error::UsageError;
+use crate::scene::gallery::GallerySettings;
+use crate::settings::Assignment;
+use crate::show::{ShowSource, StageSettings};
 
 /// Shows a folder of photos as glowing nodes on an endless particle terrain
 #[derive(Args)]
@@ -22,7 +27,7 @@ Keys: arrows or WASD travel, + and - zoom, Q and E turn, Tab chooses, Enter open
 pub struct Gallery {
     /// A folder of photos, searched with its subfolders; the built-in ones if there is none
     #[arg(value_name = "DIR")]
-    photos: Option<String>,
+    photos: Option<PathBuf>,
     /// Writes a line of JSON for each frame, with the camera and every node
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -39,7 +44,7 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn run(self) -> Result<()> {
-        self.photos.iter().try_for_each(|folder| usage_hints::ensure_for(&["gallery"], folder.as_ref()))?;
+        self.photos.iter().try_for_each(|folder| usage_hints::ensure_for(&["gallery"], folder))?;
         usage_hints::ensure_kind("--trace", self.trace.as_deref(), &["jsonl", "json"])?;
         if let Some(earlier) = self.record.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
             bail!(UsageError(format!(
@@ -47,15 +52,12 @@ impl Gallery {
                 earlier.display()
             )));
         }
-        // As settings these two words mean the default, but here they can only be folders.
-        let photos =
-            self.photos.map(|folder| if matches!(&*folder, "auto" | "none") { format!("./{folder}") } else { folder });
-        let photos = photos.map(|folder| Assignment::flag("photos", folder));
+        let photos = self.photos.map(|folder| Assignment::of_path("photos", &folder));
         // A replay has no attract tour unless asked, so the visit that is recorded for it has none either.
         let unguided = self.record.as_ref().map(|_| Assignment::flag("attract", false));
         let flags: Vec<_> =
             unguided.into_iter().chain(self.stage.given).chain(self.gallery.given).chain(photos).collect();
         let options = PlayOptions { trace: self.trace, record: self.record, ..PlayOptions::default() };
-        self.output.deliver(|| Show::single("gallery", None, &flags), options)
+        self.output.deliver(ShowSource::lone(&gallery::KIND, None, &flags), options)
     }
 }

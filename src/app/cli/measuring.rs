@@ -8,8 +8,7 @@ use clap::Args;
 use super::saving::Saving;
 use crate::app::measure::{BenchRunner, Case, DeviceFile, Plan};
 use crate::core::files::Inputs;
-use crate::engine::Programme;
-use crate::show::Assignment;
+use crate::settings::Assignment;
 
 #[derive(Args)]
 pub struct Measuring {
@@ -39,7 +38,8 @@ impl Measuring {
     pub fn inputs(&self, cases: &[Case]) -> Result<Vec<PathBuf>> {
         let mut inputs = Vec::from_iter(self.device_file.clone());
         for case in cases {
-            inputs.extend(Programme::load(case.show.clone())?.inputs());
+            case.scene().spec.load(&case.show.context())?;
+            inputs.extend(case.show.inputs()?);
         }
         Ok(inputs)
     }

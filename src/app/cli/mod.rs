@@ -9,6 +9,7 @@ mod flags;
 mod gallery;
 mod init;
 mod measuring;
+mod options;
 mod output;
 mod play;
 mod report;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::show::UsageError;
+use crate::core::error::UsageError;
 
 /// Dissolving titles and photo galleries, drawn as particles with Vulkan. With no command, plays the demo.
 #[derive(Parser)]

@@ -1,5 +1,6 @@
 //! The flags that send a show to a file, and the choice between that and a window.
 
+use super::options::PlayOptions;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -14,11 +15,10 @@ use super::screen;
 use super::signals::interruption;
 use super::usage_hints;
 use crate::app::export::Export;
-use crate::core::files::Inputs;
+use crate::core::error::UsageError;
 use crate::core::math::{FrameRange, checked_seconds};
-use crate::engine::{Journal, Programme};
 use crate::media::encode::{Alpha, Destination};
-use crate::show::{Show, UsageError};
+use crate::show::ShowSource;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -37,41 +37,21 @@ pub struct Output {
     alpha: Alpha,
 }
 
-/// How a command's show is played, apart from its settings.
-#[derive(Default)]
-pub struct PlayOptions {
-    /// The file that the show is read from, which a window watches.
-    pub file: Option<PathBuf>,
-    /// In place of the show's own length.
-    pub duration: Option<f64>,
-    /// Whether a window shows an export's frames, with pause, step and scrub.
-    pub is_preview: bool,
-    pub trace: Option<PathBuf>,
-    pub record: Option<PathBuf>,
-}
-
-impl PlayOptions {
-    pub fn journal(&self, inputs: &Inputs) -> Result<Journal> {
-        Journal::create(self.trace.as_deref(), self.record.as_deref(), inputs)
-    }
-}
-
 impl Output {
     /// The time that a window starts at; none if the show goes to a file.
     pub fn window_start(&self) -> Option<f64> {
         self.out.is_none().then_some(self.time.unwrap_or(0.0))
     }
 
-    pub fn deliver(self, show: impl Fn() -> Result<Show>, options: PlayOptions) -> Result<()> {
+    pub fn deliver(self, source: ShowSource, options: PlayOptions) -> Result<()> {
         let Self { out, time, range, alpha } = self;
         usage_hints::ensure_distinct([&out, &options.trace, &options.record].map(Option::as_deref))?;
         let destination = out.map(Destination::new).transpose().map_err(|error| UsageError(format!("{error:#}")))?;
-        let load = || Programme::load(show()?).inspect(Programme::log_contrasts);
-        let programme = load()?;
 
         let Some(destination) = destination else {
-            return screen::follow(programme, &load, &options, time.unwrap_or(0.0));
+            return screen::play_scene(source, &options, time.unwrap_or(0.0));
         };
+        let show = source.read()?;
         let (duration, cancel) = (options.duration, interruption()?);
         let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
         let bar = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
@@ -83,11 +63,7 @@ impl Output {
             }
             ControlFlow::Continue(())
         };
-        Export { destination, time, duration, range, alpha, cancel }.run(
-            programme,
-            |inputs| options.journal(inputs),
-            count,
-        )
+        Export { destination, time, duration, range, alpha, cancel }.run(show, |inputs| options.journal(inputs), count)
     }
 }
 

@@ -6,12 +6,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{EveryScene, Flags};
-use super::output::{Output, PlayOptions, seconds};
+use super::output::{Output, seconds};
 use super::{screen, usage_hints};
 
-use crate::gpu::InjectedFault;
+use super::options::{PlayOptions, Unattended};
 
-use crate::show::{PlaySettings, Show, StageSettings};
+use crate::show::{PlaySettings, ShowSource, StageSettings};
 
 /// Plays a show: titles and galleries in order
 #[derive(Args)]
@@ -27,22 +27,6 @@ pub struct Play {
     show: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
-}
-
-#[derive(Args)]
-pub struct Unattended {
-    /// Runs unattended: fills the monitor, loops, restarts after any failure, and closes only on Ctrl+Alt+Q
-    #[arg(long, conflicts_with = "out")]
-    pub kiosk: bool,
-    /// The folder for screenshots and a kiosk's log and status [default: ~/.local/state/emberfield]
-    #[arg(long, value_name = "DIR", conflicts_with = "out")]
-    pub state: Option<PathBuf>,
-    /// For tests: makes these Vulkan calls fail, one after another
-    #[arg(long, hide = true, value_name = "CALL=FAILURE,...", value_delimiter = ',', conflicts_with = "out")]
-    pub drill_failures: Vec<InjectedFault>,
-    /// For tests: runs the show's clock this many times as fast
-    #[arg(long, hide = true, value_name = "N", default_value_t = 1, conflicts_with = "out")]
-    pub drill_speed: u32,
 }
 
 #[derive(Args)]
@@ -78,10 +62,11 @@ impl Play {
 impl Options {
     pub fn play(self, file: Option<PathBuf>) -> Result<()> {
         let flags = [self.play.given, self.stage.given, self.scenes.given].concat();
+        let source = ShowSource::show(file.as_deref(), &flags);
         let Some(start) = self.output.window_start() else {
             let options = PlayOptions { duration: self.duration, ..PlayOptions::default() };
-            return self.output.deliver(|| Show::read(file.as_deref(), &flags), options);
+            return self.output.deliver(source, options);
         };
-        screen::attend(file, flags, self.unattended, start, self.duration)
+        screen::play_show(source, self.unattended, start, self.duration)
     }
 }

@@ -1,15 +1,20 @@
 //! `emberfield title`
 
+use super::options::PlayOptions;
+use anyhow::Context;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::flags::Flags;
-use super::output::{Output, PlayOptions};
+use super::output::Output;
 use super::usage_hints;
-use crate::scene::title::TitleAssets;
-use crate::show::{Assignment, Layers, Show, StageSettings, TitleSettings, UsageError};
+use crate::core::error::UsageError;
+use crate::scene::title::TitleSettings;
+use crate::scene::title::{self, TitleSpec};
+use crate::settings::Assignment;
+use crate::show::{ShowSource, StageSettings};
 
 /// Dissolves a text or a logo into particles
 #[derive(Args)]
@@ -46,14 +51,15 @@ impl Title {
             .for_each(|name| log::warn!("--then takes a text, so this draws the name {name}"));
         let text = self.text.map(|text| Assignment::flag("text", text));
         let flags: Vec<_> = self.stage.given.into_iter().chain(self.title.given).chain(text).collect();
+        let source = ShowSource::lone(&title::KIND, self.settings.as_deref(), &flags);
         if let Some(path) = self.bake {
             let is_named_so = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ember"));
             ensure!(is_named_so, UsageError(format!("--bake: {} must end in .ember", path.display())));
-            let (show, given) = Show::staged_from(self.settings.as_deref(), &flags)?;
-            let script = TitleAssets::new(&TitleSettings::resolve(&given)?)?;
-            return script.bake(&path, &Layers::of(&given)?, &show);
+            let show = source.read()?;
+            let title = show.scenes[0].spec.downcast::<TitleSpec>().context("only a title can be baked")?;
+            return title.bake(&path, &show.context(), &show.named_files().collect());
         }
-        let options = PlayOptions { file: self.settings.clone(), is_preview: true, ..PlayOptions::default() };
-        self.output.deliver(|| Show::single("title", self.settings.as_deref(), &flags), options)
+        let options = PlayOptions { is_preview: true, ..PlayOptions::default() };
+        self.output.deliver(source, options)
     }
 }

@@ -11,8 +11,11 @@ use super::report::{Reporting, progress};
 use super::saving::Saving;
 use super::usage_hints;
 use crate::app::measure::{self, Case, Page};
+use crate::core::error::UsageError;
 use crate::core::files::Inputs;
-use crate::show::{NameOrFile, Profile, Settings, StageSettings, UsageError};
+use crate::scene::Profile;
+use crate::settings::{NameOrFile, Values};
+use crate::show::StageSettings;
 
 /// Finds the best-looking profile within a budget, starting from the show's profile
 #[derive(Args)]

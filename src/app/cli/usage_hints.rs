@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
+use crate::core::error::UsageError;
 use crate::core::files;
-use crate::show::UsageError;
 
 const PICTURES: [&str; 12] =
     ["svg", "svgz", "png", "jpg", "jpeg", "webp", "tif", "tiff", "gif", "heic", "heif", "avif"];

@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::window::Presenter;
 use crate::core::math::statistics::Percentiles;
+use crate::engine::Playback;
 use crate::media::album::Skipped;
-use crate::show::SceneSettings;
 
 const BEAT_INTERVAL: Duration = Duration::from_millis(500);
 const TIMED_FRAMES: usize = 600;
@@ -23,6 +22,8 @@ pub enum Heartbeat<V> {
     Beat(V),
     /// Slow work is about to start, and the silence that follows is no hang.
     Delay,
+    /// The checksum of a show's text that is to blame if the renderer dies from now on.
+    Suspect(Option<u32>),
 }
 
 #[derive(Serialize)]
@@ -45,11 +46,20 @@ struct RendererStatus<'a> {
     vulkan_objects: u64,
     show_error: Option<&'a str>,
     captions_error: Option<String>,
+    broken_scenes: Vec<BrokenScene<'a>>,
     skipped_count: usize,
     skipped: &'a [Skipped],
 }
 
+#[derive(Serialize)]
+struct BrokenScene<'a> {
+    /// From 1.
+    scene: usize,
+    error: &'a str,
+}
+
 pub struct HeartbeatSender {
+    suspect: Option<u32>,
     frame_ms: VecDeque<f64>,
     frames: u64,
     recoveries: u32,
@@ -62,6 +72,7 @@ impl HeartbeatSender {
         Self {
             frame_ms: VecDeque::with_capacity(TIMED_FRAMES),
             frames: 0,
+            suspect: None,
             recoveries: 0,
             last_beat: (Instant::now(), 0),
         }
@@ -77,36 +88,47 @@ impl HeartbeatSender {
     }
 
     /// Sends a beat if one is due.
-    pub fn beat(&mut self, presenter: &Presenter, show_error: Option<&str>) {
+    pub fn beat(&mut self, playback: &Playback, show_error: Option<&str>) {
         let (since, frames_before) = (self.last_beat.0.elapsed(), self.last_beat.1);
         if since < BEAT_INTERVAL {
             return;
         }
         self.last_beat = (Instant::now(), self.frames);
-        let (engine, now, tenths) = (&presenter.engine, presenter.now(), |value: f64| (value * 10.0).round() / 10.0);
-        let is_title = matches!(engine.programme().show.scenes[now.scene], SceneSettings::Title(_));
-        let skipped = engine.skipped_files();
+        let (now, tenths) = (playback.now(), |value: f64| (value * 10.0).round() / 10.0);
+        let (scenes, failures) = (&playback.show().scenes, &playback.director.failures);
+        let (skipped, captions_errors): (Vec<_>, Vec<_>) =
+            scenes.iter().map(|scene| scene.spec.health()).map(|it| (it.skipped, it.captions_error)).unzip();
+        let skipped = skipped.concat();
+        let broken =
+            (1..).zip(scenes).filter_map(|(scene, entry)| Some(BrokenScene { scene, error: failures.get(&entry.id)? }));
         send(Heartbeat::Beat(RendererStatus {
             scene: now.scene + 1,
-            kind: if is_title { "title" } else { "gallery" },
+            kind: playback.director.current().kind.name,
             scene_seconds: tenths(now.seconds),
-            played_seconds: tenths(presenter.played_seconds),
-            in_use: engine.is_in_use(),
-            size: engine.frame_size().into(),
-            device: &engine.gpu().adapter.name,
+            played_seconds: tenths(playback.played_seconds),
+            in_use: playback.is_in_use(),
+            size: playback.frame_size().into(),
+            device: &playback.gpu().adapter.name,
             frames: self.frames,
             fps: tenths((self.frames - frames_before) as f64 / since.as_secs_f64()),
             frame_ms: Percentiles::of(self.frame_ms.iter().copied()),
             recoveries: self.recoveries,
             memory_bytes: resident_bytes(),
             open_files: fs::read_dir("/proc/self/fd").map(Iterator::count).ok(),
-            device_memory_bytes: engine.gpu().memory_bytes(),
-            vulkan_objects: engine.gpu().live_objects(),
+            device_memory_bytes: playback.gpu().memory_bytes(),
+            vulkan_objects: playback.gpu().live_objects(),
             show_error,
-            captions_error: engine.programme().table_error(),
+            captions_error: captions_errors.into_iter().flatten().next(),
+            broken_scenes: broken.take(MOST_SKIPPED_NAMED).collect(),
             skipped_count: skipped.len(),
             skipped: &skipped[..skipped.len().min(MOST_SKIPPED_NAMED)],
         }));
+    }
+
+    pub fn name_suspect(&mut self, suspect: Option<u32>) {
+        if std::mem::replace(&mut self.suspect, suspect) != suspect {
+            send(Heartbeat::Suspect(suspect));
+        }
     }
 
     pub fn announce_delay(&self) {

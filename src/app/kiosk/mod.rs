@@ -4,6 +4,7 @@
 //! its pulse, starts it again when it dies or hangs, and writes the log and the status file. In the renderer, the
 //! [`KioskController`] applies saved shows and OSC orders, and sends the pulse.
 
+mod controller;
 mod heartbeat;
 mod osc;
 mod renderer;
@@ -11,11 +12,10 @@ mod rotating_log;
 mod show_file;
 mod state;
 mod status;
-mod steward;
 mod supervisor;
 
 pub use self::renderer::{is_renderer, stop_with_supervisor};
-pub use self::show_file::ShowFile;
+
+pub use self::controller::KioskController;
 pub use self::state::StateFolder;
-pub use self::steward::KioskController;
 pub use self::supervisor::supervise;

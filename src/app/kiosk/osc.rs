@@ -5,7 +5,8 @@ use std::net::{SocketAddr, UdpSocket};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::show::{Assignment, GallerySettings, Setting, Settings, TitleSettings};
+use crate::scene::KINDS;
+use crate::settings::{Assignment, SettingInfo};
 
 /// The rest of a longer packet is lost, which makes it malformed. This also bounds how deeply bundles nest.
 const MAX_PACKET_BYTES: usize = 4096;
@@ -24,19 +25,6 @@ pub enum OscCommand {
     Screenshot,
 }
 
-impl OscCommand {
-    /// Whether carrying out `later` leaves no trace of this one, as when a fader is moved.
-    pub fn is_undone_by(&self, later: &Self) -> bool {
-        match (self, later) {
-            (Self::Title(scene, own), Self::Title(same, other)) | (Self::Set(scene, own), Self::Set(same, other)) => {
-                scene == same && own.name == other.name
-            }
-            (Self::Screenshot, Self::Screenshot) => true,
-            _ => false,
-        }
-    }
-}
-
 pub struct Listener(UdpSocket);
 
 impl Listener {
@@ -48,26 +36,26 @@ impl Listener {
     }
 
     /// What has arrived since it was last asked, in order.
-    pub fn orders(&self) -> Vec<Result<OscCommand>> {
-        let (mut orders, mut packet) = (Vec::new(), [0; MAX_PACKET_BYTES]);
+    pub fn commands(&self) -> Vec<Result<OscCommand>> {
+        let (mut commands, mut packet) = (Vec::new(), [0; MAX_PACKET_BYTES]);
         for _ in 0..MOST_PACKETS_AT_ONCE {
             let Ok(bytes) = self.0.recv(&mut packet) else { break };
-            read_packet(&packet[..bytes], &mut orders);
+            read_packet(&packet[..bytes], &mut commands);
         }
-        orders
+        commands
     }
 }
 
-fn read_packet(bytes: &[u8], orders: &mut Vec<Result<OscCommand>>) {
-    fn unpack(packet: OscPacket, orders: &mut Vec<Result<OscCommand>>) {
+fn read_packet(bytes: &[u8], commands: &mut Vec<Result<OscCommand>>) {
+    fn unpack(packet: OscPacket, commands: &mut Vec<Result<OscCommand>>) {
         match packet {
-            OscPacket::Message(message) => orders.extend(read_message(&message).transpose()),
-            OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, orders)),
+            OscPacket::Message(message) => commands.extend(read_message(&message).transpose()),
+            OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, commands)),
         }
     }
     match rosc::decoder::decode_udp(bytes) {
-        Ok((_, packet)) => unpack(packet, orders),
-        Err(_) => orders.push(Err(anyhow!("a packet is malformed, or longer than {MAX_PACKET_BYTES} bytes"))),
+        Ok((_, packet)) => unpack(packet, commands),
+        Err(_) => commands.push(Err(anyhow!("a packet is malformed, or longer than {MAX_PACKET_BYTES} bytes"))),
     }
 }
 
@@ -122,14 +110,15 @@ fn written(value: &OscType) -> Option<String> {
 
 /// Toggles and faders send any number, so a switch is on from one half, and a whole number is rounded.
 fn fitted(name: &str, value: &str) -> String {
-    fn json_types<T>(table: &[Setting<T>], name: &str) -> Option<&'static [&'static str]> {
-        Some(table.iter().find(|setting| setting.name() == name)?.json_types)
-    }
-    match (json_types(TitleSettings::TABLE, name).or(json_types(GallerySettings::TABLE, name)), value.parse::<f64>()) {
+    match (settings_named(name).next().map(|setting| setting.json_types), value.parse::<f64>()) {
         (Some(["boolean"]), Ok(number)) => (number >= 0.5).to_string(),
         (Some(["integer"]), Ok(number)) if number.fract() != 0.0 => number.round().to_string(),
         _ => value.to_owned(),
     }
+}
+
+fn settings_named(name: &str) -> impl Iterator<Item = &'static SettingInfo> {
+    KINDS.iter().flat_map(|kind| (kind.settings)()).filter(move |setting| setting.is_named(name))
 }
 
 fn scene(number: &str) -> Result<usize> {
@@ -139,11 +128,8 @@ fn scene(number: &str) -> Result<usize> {
 
 /// OSC has no passwords, so whoever can reach the port must not be able to put the machine's files on screen.
 fn fileless(name: &str) -> Result<&str> {
-    fn names_a_file<T>(table: &[Setting<T>], name: &str) -> bool {
-        table.iter().any(|setting| setting.name() == name && (setting.is_path || setting.unit.contains("FILE")))
-    }
     ensure!(
-        !names_a_file(TitleSettings::TABLE, name) && !names_a_file(GallerySettings::TABLE, name),
+        !settings_named(name).any(|setting| setting.is_path || setting.unit.contains("FILE")),
         "{name} names a file, so it can be set only in the show file"
     );
     ensure!(name != "captions", "captions may show private text, so it can be set only in the show file");

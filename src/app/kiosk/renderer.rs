@@ -18,6 +18,8 @@ use super::heartbeat::Heartbeat;
 
 /// Set for the renderer, which has the same arguments as its supervisor.
 const MARK: &str = "EMBERFIELD_SUPERVISED";
+/// The checksum of the show's text under which an earlier renderer died.
+const FAILED_SHOW: &str = "EMBERFIELD_FAILED_SHOW";
 /// Has glibc hand large blocks back when they are freed. Else each thread's arena keeps a photo's worth for good.
 const RETURN_LARGE_BLOCKS: [(&str, &str); 2] =
     [("MALLOC_MMAP_THRESHOLD_", "524288"), ("MALLOC_TRIM_THRESHOLD_", "2097152")];
@@ -36,15 +38,16 @@ pub enum ChildMessage {
 }
 
 /// Killed on drop.
-pub struct Renderer {
+pub struct RendererProcess {
     process: Child,
     heard: Receiver<ChildMessage>,
 }
 
-impl Renderer {
-    pub fn start(program: &Path) -> io::Result<Self> {
+impl RendererProcess {
+    pub fn start(program: &Path, failed_show: Option<u32>) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(env::args_os().skip(1)).env(MARK, "1").envs(RETURN_LARGE_BLOCKS);
+        command.envs(failed_show.map(|checksum| (FAILED_SHOW, checksum.to_string())));
         // Ctrl-C in a terminal is then for the supervisor alone.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -79,7 +82,7 @@ impl Renderer {
     }
 }
 
-impl Drop for Renderer {
+impl Drop for RendererProcess {
     fn drop(&mut self) {
         self.process.kill().ok();
         // A process that is stuck in a driver may never die, and must not hold up the next one.
@@ -122,4 +125,8 @@ pub fn stop_with_supervisor() -> Arc<AtomicBool> {
         std::process::exit(1);
     });
     flag
+}
+
+pub fn failed_show() -> Option<u32> {
+    env::var(FAILED_SHOW).ok()?.parse().ok()
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::heartbeat::Heartbeat;
-use super::renderer::{ChildMessage, Renderer, STOPPING_TIME};
+use super::renderer::{ChildMessage, RendererProcess, STOPPING_TIME};
 use super::rotating_log::{RotatingLog, timestamp};
 use super::state::StateFolder;
 use super::status::{Failure, State, Status};
@@ -33,7 +33,15 @@ pub fn supervise(folder: &StateFolder, stop: &AtomicBool) -> Result<()> {
     if let Some(fault) = folder.fault() {
         rotating_log.note(&format!("warning: the show plays with no log or status: {fault:#}"));
     }
-    let mut supervisor = Supervisor { folder, stop, rotating_log, status: Status::new(), published: Instant::now() };
+    let mut supervisor = Supervisor {
+        folder,
+        stop,
+        rotating_log,
+        status: Status::new(),
+        published: Instant::now(),
+        suspect: None,
+        failed_show: None,
+    };
     supervisor.keep_running(&program);
     supervisor.enter(State::Stopped, None);
     supervisor.rotating_log.note("kiosk stopped");
@@ -46,6 +54,9 @@ struct Supervisor<'a> {
     rotating_log: RotatingLog,
     status: Status,
     published: Instant,
+    /// The show that the running renderer is trying, and the last that one died under, by their checksums.
+    suspect: Option<u32>,
+    failed_show: Option<u32>,
 }
 
 impl Supervisor<'_> {
@@ -59,6 +70,7 @@ impl Supervisor<'_> {
             self.rotating_log.note(&format!("error: {reason}; restarting in {} s", pause.as_secs_f64()));
             self.status.last_failure = Some(Failure { time: timestamp(), reason });
             self.status.restarts += 1;
+            self.failed_show = self.suspect.take().or(self.failed_show);
             self.enter(State::Restarting, None);
             let paused = Instant::now();
             while paused.elapsed() < pause && !self.is_stopping() {
@@ -70,7 +82,8 @@ impl Supervisor<'_> {
 
     /// Fails unless the renderer was stopped on purpose.
     fn run_once(&mut self, program: &Path) -> Result<()> {
-        let mut renderer = Renderer::start(program).with_context(|| format!("cannot start {}", program.display()))?;
+        let mut renderer = RendererProcess::start(program, self.failed_show)
+            .with_context(|| format!("cannot start {}", program.display()))?;
         self.enter(State::Starting, Some(renderer.id()));
         let (mut patience, mut silence, mut last_error) = (PATIENCE_WITH_DELAYS, Duration::ZERO, None);
         while !self.is_stopping() {
@@ -83,6 +96,7 @@ impl Supervisor<'_> {
                 ChildMessage::Heartbeat(Heartbeat::Delay) => {
                     (patience, silence) = (PATIENCE_WITH_DELAYS, Duration::ZERO)
                 }
+                ChildMessage::Heartbeat(Heartbeat::Suspect(suspect)) => self.suspect = suspect,
                 ChildMessage::Line(line) => {
                     self.rotating_log.note(&line);
                     last_error = line.trim_end().strip_prefix("error: ").map(str::to_owned).or(last_error);
@@ -108,7 +122,7 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    fn see_out(&self, mut renderer: Renderer) {
+    fn see_out(&self, mut renderer: RendererProcess) {
         renderer.ask_to_stop();
         let asked = Instant::now();
         while asked.elapsed() < STOPPING_TIME {

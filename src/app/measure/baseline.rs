@@ -3,17 +3,19 @@
 //! Each turn gives one ratio of median frame times. A scene is slower only when a sign test puts the median of those
 //! ratios above a tolerance; while the evidence points that way but falls short, more turns are taken.
 
+use super::comparison::{Change, Comparison};
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::report::{Device, Report, Run, Source};
+use super::report::{Device, Report, Run};
 use super::stored;
-use super::table::Table;
+use crate::app::measure::work::Provenance;
+
 use crate::core::math::statistics::{median, median_interval};
 
 const KIND: &str = "a report from emberfield bench --json";
@@ -45,32 +47,13 @@ struct SavedRun {
     profile: String,
     particles: usize,
     size: [u32; 2],
-    source: Source,
+    source: Provenance,
     frame_ms: Median,
 }
 
 #[derive(Deserialize)]
 struct Median {
     p50: f64,
-}
-
-#[derive(Serialize)]
-pub struct Comparison {
-    against: String,
-    pub changes: Vec<Change>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Change {
-    pub scene: String,
-    pub baseline_ms: f64,
-    pub ms: f64,
-    /// The median of this build's time over the baseline's.
-    pub ratio: f64,
-    /// Where the true ratio lies, if the turns were enough to tell.
-    pub interval: Option<[f64; 2]>,
-    pub turns: usize,
-    pub slower: bool,
 }
 
 /// A scene's milliseconds in one turn.
@@ -91,7 +74,7 @@ impl Baseline {
             saved
                 .iter()
                 .flat_map(|saved| &saved.runs)
-                .all(|run| run.source == Source::Measured && run.frame_ms.p50 > 0.0),
+                .all(|run| run.source == Provenance::Measured && run.frame_ms.p50 > 0.0),
             "{name} holds times that were not measured: save a report without --for"
         );
         Ok(Self { path: path.to_owned(), saved })
@@ -193,21 +176,5 @@ pub(super) fn judge(
         if turns.len() >= if is_settled { LEAST_TURNS } else { MOST_TURNS } {
             return Ok(changes);
         }
-    }
-}
-
-impl Comparison {
-    pub(super) fn table(&self) -> Table {
-        let columns = ["scene", "verdict", "baseline ms", "ms", "change", "98% interval", "turns"];
-        let mut table = Table::new(format!("Against {} (measured)", self.against), &columns, 2);
-        let percent = |ratio: f64| format!("{:+.1}%", (ratio - 1.0) * 100.0);
-        for Change { scene, baseline_ms, ms, ratio, interval, turns, slower } in &self.changes {
-            let interval = interval.map_or_else(|| "-".into(), |ends| ends.map(percent).join(" to "));
-            table.push(
-                [scene.clone(), if *slower { "slower" } else { "no slowdown beyond noise" }.into()],
-                [format!("{baseline_ms:.2}"), format!("{ms:.2}"), percent(*ratio), interval, turns.to_string()],
-            );
-        }
-        table
     }
 }

@@ -4,11 +4,12 @@
 //! is counted in other frames, so that counting costs the timed ones nothing.
 
 mod baseline;
+mod bench_scene;
+mod comparison;
 mod estimate;
 mod html;
 mod picture;
 mod report;
-mod rig;
 mod runner;
 mod scenes;
 mod spreadsheet;

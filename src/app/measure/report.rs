@@ -1,18 +1,18 @@
 //! What a benchmark found, as JSON and as tables.
 
+use super::work::Provenance;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
-use strum::Display;
 
-use super::baseline::Comparison;
+use super::comparison::Comparison;
 use super::stored::Stamp;
 use super::table::{Table, figure};
 use super::work::{MEGABYTE, Verdict, Work};
 use crate::core::math::statistics::{Percentiles, median};
 use crate::gpu::Adapter;
-use crate::render::params::RenderPath;
+use crate::render::RenderPath;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -31,18 +31,6 @@ pub struct Device {
     pub software: bool,
 }
 
-/// Where a figure comes from.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Source {
-    Measured,
-    /// From counted work and a device file.
-    Estimated,
-    /// The same on any machine.
-    Counted,
-}
-
 #[derive(Clone, Serialize)]
 pub struct Run {
     pub scene: String,
@@ -54,12 +42,12 @@ pub struct Run {
     pub particles: usize,
     pub size: [u32; 2],
     /// Of the times.
-    pub source: Source,
+    pub source: Provenance,
     pub frame_ms: Percentiles,
     pub cpu_ms: Percentiles,
     pub gpu_ms: Percentiles,
     pub passes: Vec<Pass>,
-    pub work_source: Source,
+    pub work_source: Provenance,
     #[serde(flatten)]
     pub work: Work,
     pub budget_ms: f64,
@@ -104,7 +92,7 @@ impl Report {
     }
 
     pub(super) fn tables(&self) -> [Table; 2] {
-        let source = self.runs.first().map_or(Source::Measured, |run| run.source);
+        let source = self.runs.first().map_or(Provenance::Measured, |run| run.source);
         let columns = ["scene", "profile", "path", "size", "budgets", "p50", "p95", "p99", "spread", "cpu", "gpu"];
         let mut times = Table::new(format!("Milliseconds a frame ({source})"), &columns, 5);
         let columns = ["scene", "simulated", "drawn", "overdraw", "vertices", "fragments", "moved MB", "memory MB"];

@@ -1,21 +1,23 @@
 //! Runs scenes on this machine's device, and either times them or estimates their times on another.
 
+use crate::scene::terrain::TerrainSettings;
 use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::bench_scene::{BenchScene, Sample};
 use super::estimate::DeviceFile;
-use super::report::{Device, Lap, Pass, Run, Source, Sustained};
-use super::rig::{BenchScene, Sample};
+use super::report::{Device, Lap, Pass, Run, Sustained};
 use super::scenes::Case;
 use super::work::{self, Work};
 use super::{html, picture};
+use crate::app::measure::work::Provenance;
 use crate::core::math::statistics::{Percentiles, median};
 use crate::engine::device_options;
 use crate::gpu::{DeviceOptions, Gpu};
-use crate::render::params::RenderPath;
-use crate::show::{SceneSettings, Show};
+use crate::render::RenderPath;
+use crate::show::Show;
 
 /// How many frames have their work counted, in a scene that changes and in one that does not.
 const COUNTED_FRAMES: u32 = 12;
@@ -45,8 +47,8 @@ impl BenchRunner {
         Self { absent, open: None }
     }
 
-    pub fn source(&self) -> Source {
-        if self.absent.is_some() { Source::Estimated } else { Source::Measured }
+    pub fn source(&self) -> Provenance {
+        if self.absent.is_some() { Provenance::Estimated } else { Provenance::Measured }
     }
 
     /// The device that the times are of.
@@ -91,14 +93,14 @@ impl BenchRunner {
             sweep: case.swept.clone(),
             profile: show.stage.profile.to_string(),
             path,
-            particles: if let SceneSettings::Terrain { cells } = case.scene() { *cells } else { capacity },
+            particles: case.settings::<TerrainSettings>().map_or(capacity, |terrain| terrain.particles),
             size: show.size().to_array(),
             source: self.source(),
             frame_ms,
             cpu_ms: Percentiles::of(samples.iter().map(|sample| sample.cpu_ms)),
             gpu_ms: Percentiles::of(samples.iter().map(Sample::gpu_ms)),
             passes: passes(&samples),
-            work_source: Source::Counted,
+            work_source: Provenance::Counted,
             work,
             budget_ms: show.budget_ms(),
             within_budget: budgets.iter().all(|verdict| verdict.within),

@@ -1,17 +1,22 @@
 //! What is measured: built-in scenes and the scenes of show files, under each combination of swept settings.
 
+use crate::scene::gallery::GallerySettings;
+use crate::scene::{KINDS, title};
+use crate::show::{SceneEntry, ShowSource};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::show::{
-    Assignment, Profile, SceneSettings, Settings, Show, StageSettings, TitleSettings, UsageError, suggestion,
-};
+use crate::core::error::UsageError;
+use crate::scene::Profile;
+use crate::scene::title::TitleSettings;
+use crate::settings::{Assignment, Settings, suggestion};
+use crate::show::{Show, StageSettings};
 
 pub const SUITE: [&str; 8] = ["sparse", "title", "dense", "storm", "dust", "confetti", "terrain", "gallery"];
-const TERRAIN_CELLS: usize = 360_000;
+
 const MAX_COMBINATIONS: usize = 256;
 /// How much of a title's text goes into its name.
 const NAMED_CHARACTERS: usize = 24;
@@ -31,12 +36,15 @@ impl Case {
         let (of_profile, flags): (Vec<_>, Vec<_>) = flags.iter().cloned().partition(|flag| is_profiles(&flag.name));
         let mut whole = show_for(name, &flags)?;
         whole.profile.apply(&of_profile)?;
-        let case = |(number, scene): (usize, &SceneSettings)| Self {
-            name: if whole.scenes.len() > 1 { format!("{name} #{number} {}", label(scene)) } else { name.to_owned() },
-            swept: BTreeMap::new(),
-            show: Show { scenes: vec![with_a_visitor(scene.clone())], ..whole.clone() },
+        let scenes = std::mem::take(&mut whole.scenes);
+        let case = |(number, scene): (usize, &SceneEntry)| {
+            Ok(Self {
+                name: if scenes.len() > 1 { format!("{name} #{number} {}", label(scene)) } else { name.to_owned() },
+                swept: BTreeMap::new(),
+                show: Show { scenes: vec![with_a_visitor(scene)?], ..whole.clone() },
+            })
         };
-        Ok((1..).zip(&whole.scenes).map(case).collect())
+        (1..).zip(&scenes).map(case).collect()
     }
 
     /// The same, under every combination of the sweeps' values.
@@ -61,8 +69,13 @@ impl Case {
         Ok(cases)
     }
 
-    pub fn scene(&self) -> &SceneSettings {
+    pub fn scene(&self) -> &SceneEntry {
         &self.show.scenes[0]
+    }
+
+    /// None if the scene is of another kind.
+    pub fn settings<T: Settings>(&self) -> Option<&T> {
+        self.scene().spec.settings().downcast()
     }
 
     pub fn with_profile(&self, profile: Profile) -> Self {
@@ -104,22 +117,17 @@ fn is_profiles(name: &str) -> bool {
 fn show_for(name: &str, flags: &[Assignment]) -> Result<Show> {
     if let Some(settings) = title_settings(name) {
         let settings = settings.iter().map(|(name, value)| Assignment::flag(name, value));
-        return Show::single("title", None, &Vec::from_iter(settings.chain(flags.iter().cloned())));
+        return ShowSource::lone(&title::KIND, None, &Vec::from_iter(settings.chain(flags.iter().cloned()))).read();
     }
-    let (mut show, rest) = Show::staged(flags.to_vec())?;
-    let TitleSettings { particles, seed, .. } = TitleSettings::with(&rest)?;
-    let count = particles.unwrap_or(show.profile.particles);
-    show.scenes.push(match name {
-        "dust" | "confetti" => SceneSettings::Dust { particles: count, coloured: name == "confetti", seed },
-        "terrain" => SceneSettings::Terrain { cells: particles.unwrap_or(TERRAIN_CELLS) },
-        "gallery" => return Show::single("gallery", None, flags),
-        _ if Path::new(name).extension().is_some() => return Show::read(Some(Path::new(name)), flags),
-        _ => {
-            let (known, hint) = (SUITE.join(", "), suggestion(name, SUITE));
-            bail!(UsageError(format!("'{name}' is not a show file or one of {known}{hint}")))
-        }
-    });
-    Ok(show)
+    match KINDS.iter().find(|kind| kind.name == name) {
+        Some(kind) => ShowSource::lone(kind, None, flags).read(),
+        None if Path::new(name).extension().is_some() => ShowSource::show(Some(Path::new(name)), flags).read(),
+        None => bail!(UsageError(format!(
+            "'{name}' is not a show file or one of {}{}",
+            SUITE.join(", "),
+            suggestion(name, SUITE)
+        ))),
+    }
 }
 
 fn title_settings(name: &str) -> Option<&'static [(&'static str, &'static str)]> {
@@ -152,20 +160,20 @@ fn title_settings(name: &str) -> Option<&'static [(&'static str, &'static str)]>
 }
 
 /// A gallery that nobody visits never shows its heaviest frames, so the scripted visitor tours it.
-fn with_a_visitor(mut scene: SceneSettings) -> SceneSettings {
-    if let SceneSettings::Gallery(gallery) = &mut scene
-        && gallery.replay.is_none()
-    {
-        (gallery.tour, gallery.duration) = (true, None);
+fn with_a_visitor(scene: &SceneEntry) -> Result<SceneEntry> {
+    match scene.spec.settings().downcast() {
+        Some(GallerySettings { replay: None, .. }) => {
+            scene.with(Assignment::flag("tour", true))?.with(Assignment::flag("duration", "auto"))
+        }
+        _ => Ok(scene.clone()),
     }
-    scene
 }
 
-fn label(scene: &SceneSettings) -> String {
-    match scene {
-        SceneSettings::Title(title) if title.image.is_some() => "logo".into(),
-        SceneSettings::Title(title) if title.baked.is_some() => "baked".into(),
-        SceneSettings::Title(title) => title.text.chars().take(NAMED_CHARACTERS).collect(),
-        _ => "gallery".into(),
+fn label(scene: &SceneEntry) -> String {
+    match scene.spec.settings().downcast::<TitleSettings>() {
+        Some(title) if title.image.is_some() => "logo".into(),
+        Some(title) if title.baked.is_some() => "baked".into(),
+        Some(title) => title.text.chars().take(NAMED_CHARACTERS).collect(),
+        None => scene.kind.name.into(),
     }
 }

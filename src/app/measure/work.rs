@@ -1,11 +1,11 @@
 //! Work that is counted, not timed, and the budgets that it is held against.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::Display;
 
-use super::report::Source;
 use crate::gpu::Task;
 use crate::render::ParticleStats;
-use crate::render::params::RenderPath;
+use crate::render::RenderPath;
 use crate::show::Show;
 
 pub const MEGABYTE: f64 = 1e6;
@@ -16,7 +16,7 @@ pub struct Counted {
     pub time: f64,
     pub path: RenderPath,
     pub tasks: Vec<Task>,
-    pub census: ParticleStats,
+    pub stats: ParticleStats,
     pub memory_bytes: u64,
 }
 
@@ -37,13 +37,13 @@ pub struct Work {
 impl Work {
     pub fn peak(frames: &[Counted]) -> Self {
         let most = |of: fn(&Counted) -> u64| frames.iter().map(of).max().unwrap_or(0);
-        let fullest = frames.iter().map(|frame| frame.census).max_by_key(|census| census.fragments).unwrap_or_default();
+        let fullest = frames.iter().map(|frame| frame.stats).max_by_key(|stats| stats.fragments).unwrap_or_default();
         Self {
-            simulated: most(|frame| frame.census.simulated),
-            drawn: most(|frame| frame.census.drawn),
+            simulated: most(|frame| frame.stats.simulated),
+            drawn: most(|frame| frame.stats.drawn),
             overdraw: fullest.fragments as f64 / fullest.covered.max(1) as f64,
             vertices: most(|frame| frame.tasks.iter().map(|task| task.vertices).sum()),
-            fragments: most(|frame| frame.census.fragments + frame.tasks.iter().map(|task| task.pixels).sum::<u64>()),
+            fragments: most(|frame| frame.stats.fragments + frame.tasks.iter().map(|task| task.pixels).sum::<u64>()),
             moved_bytes: most(|frame| frame.tasks.iter().map(|task| task.bytes).sum()),
             memory_bytes: most(|frame| frame.memory_bytes),
         }
@@ -57,22 +57,34 @@ pub struct Verdict {
     pub unit: &'static str,
     pub value: f64,
     pub limit: f64,
-    pub source: Source,
+    pub source: Provenance,
     pub within: bool,
 }
 
 /// A verdict for each budget that a show's profile sets.
-pub fn verdicts(show: &Show, p95_ms: f64, timed_by: Source, work: &Work) -> Vec<Verdict> {
+pub fn verdicts(show: &Show, p95_ms: f64, timed_by: Provenance, work: &Work) -> Vec<Verdict> {
     let (profile, count) = (&show.profile, |limit: Option<u64>| limit.map(|limit| limit as f64));
     let budgets = [
         ("time", "ms", p95_ms, Some(show.budget_ms()), timed_by),
-        ("memory", "MB", work.memory_bytes as f64 / MEGABYTE, profile.budget_memory_mb, Source::Counted),
-        ("moved", "MB", work.moved_bytes as f64 / MEGABYTE, profile.budget_moved_mb, Source::Counted),
-        ("vertices", "", work.vertices as f64, count(profile.budget_vertices), Source::Counted),
-        ("fragments", "", work.fragments as f64, count(profile.budget_fragments), Source::Counted),
+        ("memory", "MB", work.memory_bytes as f64 / MEGABYTE, profile.budget_memory_mb, Provenance::Counted),
+        ("moved", "MB", work.moved_bytes as f64 / MEGABYTE, profile.budget_moved_mb, Provenance::Counted),
+        ("vertices", "", work.vertices as f64, count(profile.budget_vertices), Provenance::Counted),
+        ("fragments", "", work.fragments as f64, count(profile.budget_fragments), Provenance::Counted),
     ];
     let verdict = |(name, unit, value, limit, source): (_, _, f64, Option<f64>, _)| {
         limit.map(|limit| Verdict { name, unit, value, limit, source, within: value <= limit })
     };
     budgets.into_iter().filter_map(verdict).collect()
+}
+
+/// Where a figure comes from.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Provenance {
+    Measured,
+    /// From counted work and a device file.
+    Estimated,
+    /// The same on any machine.
+    Counted,
 }

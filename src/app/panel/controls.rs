@@ -4,33 +4,23 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Checkbox, ComboBox, DragValue, Label, Layout, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 
-use super::draft::{Draft, Group};
+use super::edits::Edits;
 use super::style::{ACCENT, FIGURE_WIDTH, NAME_WIDTH, TEXT};
-use crate::show::{Control, SceneSettings, Setting, Settings, Show};
+use crate::settings::{Control, SettingInfo, Values};
+use crate::show::Group;
 
-/// These stand for other settings, and so take effect only as a file is read.
+/// These stand for many other settings, so an edit of one could not be reverted by itself.
 const BUNDLES: [&str; 2] = ["preset", "palette"];
 /// A slip of the hand must not ask for more particles than can be set up in a moment. More can be typed.
 const LONGEST_SLIDER: f64 = 2e6;
 
-/// Returns whether anything was changed.
-pub fn show(ui: &mut Ui, show: &Show, group: Group, draft: &mut Draft) -> bool {
-    match group {
-        Group::Profile => rows(ui, &show.profile, group, draft),
-        Group::Scene(index) => match &show.scenes[index] {
-            SceneSettings::Title(title) => rows(ui, &**title, group, draft),
-            SceneSettings::Gallery(gallery) => rows(ui, gallery, group, draft),
-            _ => false,
-        },
-    }
-}
-
-fn rows<T: Settings>(ui: &mut Ui, settings: &T, group: Group, draft: &mut Draft) -> bool {
-    let mut has_changed = false;
-    for setting in T::TABLE.iter().filter(|setting| !BUNDLES.contains(&&*setting.name())) {
-        let Some((control, value)) = setting.control(settings) else { continue };
+/// Returns the name and the new value of a setting that was changed.
+pub fn show(ui: &mut Ui, values: &dyn Values, group: Group, edits: &Edits) -> Option<(String, String)> {
+    let mut changed = None;
+    for (setting, value) in values.typed() {
         let name = setting.name();
-        let before = draft.changes().find(|edit| edit.is_of(group, &name)).map(|edit| edit.before.clone());
+        let Some(control) = setting.control().filter(|_| !BUNDLES.contains(&&*name)) else { continue };
+        let before = edits.find(group, &name).map(|edit| edit.before.clone());
         let row = ui.horizontal(|ui| {
             let label = RichText::new(&name).color(if before.is_some() { ACCENT } else { TEXT });
             let size = vec2(NAME_WIDTH - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
@@ -40,22 +30,19 @@ fn rows<T: Settings>(ui: &mut Ui, settings: &T, group: Group, draft: &mut Draft)
             });
             widget(ui, setting, control, &value).or(before.filter(|_| label.inner.double_clicked()))
         });
-        if let Some(new) = row.inner.filter(|new| *new != value) {
-            draft.set(group, &name, &value, new);
-            has_changed = true;
-        }
+        changed = row.inner.filter(|new| *new != value).map(|new| (name, new)).or(changed);
     }
-    has_changed
+    changed
 }
 
-fn help<T>(setting: &Setting<T>) -> String {
+fn help(setting: &SettingInfo) -> String {
     let unit = setting.unit.to_lowercase();
     let is_plain = matches!(&*unit, "n" | "name" | "bool" | "z");
     if is_plain { setting.help().to_owned() } else { format!("{} ({unit})", setting.help()) }
 }
 
 /// The new value, if the widget was used.
-fn widget<T>(ui: &mut Ui, setting: &Setting<T>, control: Control, value: &str) -> Option<String> {
+fn widget(ui: &mut Ui, setting: &SettingInfo, control: Control, value: &str) -> Option<String> {
     match control {
         Control::Switch => {
             let mut is_on = value == "true";

@@ -6,7 +6,7 @@ use egui::{Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Sense,
 
 use super::style::{ACCENT, ALARM, BRIGHT, FAINT, FIGURE_WIDTH, NAME_WIDTH, RAISED, TEXT, TRACK};
 use crate::core::layout::{OVERDRAW_BLUES, OVERDRAW_GREENS, OVERDRAW_REDS, OVERDRAW_STEPS};
-use crate::engine::Engine;
+use crate::engine::Playback;
 use crate::gpu::PassTime;
 
 use crate::core::quality::Quality;
@@ -52,8 +52,8 @@ impl Meter {
     }
 
     /// `quality` is there in the adaptive mode.
-    pub(super) fn show(&self, ui: &mut Ui, engine: &Engine, quality: Option<Quality>) {
-        let (show, adapter) = (&engine.programme().show, &engine.gpu().adapter);
+    pub(super) fn show(&self, ui: &mut Ui, playback: &Playback, quality: Option<Quality>) {
+        let (show, adapter) = (playback.show(), &playback.gpu().adapter);
         let budget_ms = show.budget_ms();
         let busy_ms: f64 = self.passes.iter().map(|pass| pass.gpu_ms).sum();
         ui.horizontal(|ui| {
@@ -64,7 +64,7 @@ impl Meter {
                 ui.colored_label(verdict(busy_ms, budget_ms), busy)
             });
         });
-        let (size, path) = (engine.frame_size(), engine.workload().map(|(path, _)| format!(" · {path} path")));
+        let (size, path) = (playback.frame_size(), playback.workload().map(|(path, _)| format!(" · {path} path")));
         let adapted = quality.map(|quality| format!(" · adaptive, at {:.0}%", 100.0 * quality.density()));
         let setting = format!("{}×{}{}{}", size.x, size.y, path.unwrap_or_default(), adapted.unwrap_or_default());
         let device = format!("{}{}", if adapter.software { "Software: " } else { "" }, adapter.name);

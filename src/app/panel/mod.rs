@@ -1,7 +1,7 @@
 //! The live panel: what frames cost, and sliders for the scene and the profile that save back to their files.
 
 mod controls;
-mod draft;
+mod edits;
 mod meter;
 mod painter;
 mod save;
@@ -9,7 +9,6 @@ mod style;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -18,18 +17,17 @@ use glam::Vec2;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use self::draft::{Draft, Group};
+use self::edits::Edits;
 use self::meter::Meter;
 use self::painter::Painter;
 use crate::core::quality::Quality;
-use crate::engine::Engine;
+use crate::engine::Director;
+use crate::engine::Playback;
 use crate::render::Overlay;
-use crate::show::{SceneSettings, Show};
+use crate::show::{Group, ShowSource};
 
 /// Figures that change faster than this cannot be read, and laying them out would add to the times that they show.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(100);
-/// While a slider is dragged, the show plays for this many times as long as it took to set up.
-const PLAY_TO_SET_UP: u32 = 2;
 
 pub struct Panel {
     pub is_open: bool,
@@ -38,17 +36,15 @@ pub struct Panel {
     input: egui_winit::State,
     painter: Painter,
     next_refresh: Instant,
-    next_change: Instant,
-    /// The file that the show was read from.
-    file: Option<PathBuf>,
-    draft: Draft,
+    source: ShowSource,
+    edits: Edits,
     shows_profile: bool,
     /// What came of the last save, or why a change was refused.
     notice: Option<Result<String, String>>,
 }
 
 impl Panel {
-    pub fn new(window: &Window, file: Option<&Path>) -> Self {
+    pub fn new(window: &Window, source: ShowSource) -> Self {
         let (context, now) = (Context::default(), Instant::now());
         style::apply(&context);
         Self {
@@ -65,9 +61,8 @@ impl Panel {
             ),
             painter: Painter::default(),
             next_refresh: now,
-            next_change: now,
-            file: file.map(Path::to_owned),
-            draft: Draft::default(),
+            source,
+            edits: Edits::default(),
             shows_profile: false,
             notice: None,
         }
@@ -97,58 +92,36 @@ impl Panel {
     /// The panel as it is now; none while it has nothing to draw.
     pub fn paint(
         &mut self,
-        engine: &mut Engine,
+        playback: &mut Playback,
         window: &Window,
-        scene: usize,
         quality: Option<Quality>,
     ) -> Result<Option<Overlay>> {
         let now = Instant::now();
-        if now >= self.next_refresh || !self.input.egui_input().events.is_empty() || !self.painter.suits(engine) {
+        if now >= self.next_refresh || !self.input.egui_input().events.is_empty() || !self.painter.suits(playback) {
             self.next_refresh = now + REFRESH_INTERVAL;
-            let (context, input) = (self.input.egui_ctx().clone(), self.upright_input(engine, window));
-            let mut output = context.run_ui(input, |ui| self.lay_out(ui, engine, scene, quality));
+            let (context, input) = (self.input.egui_ctx().clone(), self.upright_input(playback, window));
+            let mut output = context.run_ui(input, |ui| self.lay_out(ui, playback, quality));
             self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-            self.painter.paint(engine, &context, output)?;
+            self.painter.paint(playback, &context, output)?;
         }
         Ok(self.painter.patch())
     }
 
-    /// The show with the panel's changes, if that is not yet what plays. Tell [`Self::changed`] what came of it.
-    pub fn wanted_show(&mut self, playing: &Show) -> Option<Show> {
-        if self.draft.is_empty() || Instant::now() < self.next_change {
-            return None;
-        }
-        let wanted = self.draft.applied_to(playing).inspect_err(|error| self.refuse(error)).ok()?;
-        if wanted == *playing {
-            self.draft.accept();
-            return None;
-        }
-        self.next_change = Instant::now();
-        Some(wanted)
-    }
-
-    pub fn changed(&mut self, outcome: Result<()>) {
-        self.next_change += self.next_change.elapsed() * (1 + PLAY_TO_SET_UP);
-        match outcome {
-            Ok(()) => self.draft.accept(),
-            Err(error) => self.refuse(&error),
-        }
-    }
-
-    fn refuse(&mut self, error: &anyhow::Error) {
-        self.draft.reject();
-        self.notice = Some(Err(format!("{error:#}")));
+    /// Keeps its edits in step with the show, and says why one was taken back.
+    pub fn follow(&mut self, director: &mut Director) {
+        self.edits.follow(director);
+        self.notice = director.rejection.take().map(Err).or(self.notice.take());
     }
 
     /// The panel is drawn in the frame, which the window may show on its side.
-    fn upright_input(&mut self, engine: &Engine, window: &Window) -> egui::RawInput {
-        let (mut input, rotation) = (self.input.take_egui_input(window), engine.programme().show.stage.rotate);
+    fn upright_input(&mut self, playback: &Playback, window: &Window) -> egui::RawInput {
+        let (mut input, rotation) = (self.input.take_egui_input(window), playback.show().stage.rotate);
         // A slider misses a click that begins and ends within one pass, so what follows a press waits for the next.
         let press = input.events.iter().position(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
         self.input.egui_input_mut().events = press.map(|press| input.events.split_off(press + 1)).unwrap_or_default();
         let scale = egui_winit::pixels_per_point(self.input.egui_ctx(), window);
         let [frame, turned] =
-            [engine.frame_size(), rotation.turn(engine.frame_size())].map(|size| size.as_vec2() / scale);
+            [playback.frame_size(), rotation.turn(playback.frame_size())].map(|size| size.as_vec2() / scale);
         input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, frame.to_array().into()));
         for event in &mut input.events {
             if let Event::PointerMoved(pos) | Event::PointerButton { pos, .. } | Event::Touch { pos, .. } = event {
@@ -158,18 +131,19 @@ impl Panel {
         input
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, engine: &Engine, scene: usize, quality: Option<Quality>) {
-        let playing = &engine.programme().show;
-        let show = self.draft.applied_to(playing).unwrap_or_else(|_| playing.clone());
+    fn lay_out(&mut self, ui: &mut Ui, playback: &mut Playback, quality: Option<Quality>) {
+        let (scene, id, kind) =
+            (playback.now().scene, playback.director.current().id, playback.director.current().kind.name);
         let side = egui::Panel::right("panel").resizable(false).exact_size(style::WIDTH).show_separator_line(false);
         side.frame(style::frame()).show(ui, |ui| {
             let footer = egui::Panel::bottom("saving").resizable(false).show_separator_line(false);
-            footer.frame(egui::Frame::NONE).show(ui, |ui| self.saving(ui, playing));
-            self.meter.show(ui, engine, quality);
+            footer.frame(egui::Frame::NONE).show(ui, |ui| self.saving(ui, &mut playback.director));
+            self.meter.show(ui, playback, quality);
             style::rule(ui);
             ui.horizontal(|ui| {
-                let kind = if matches!(show.scenes[scene], SceneSettings::Gallery(_)) { "Gallery" } else { "Title" };
-                let number = if show.scenes.len() > 1 { format!(", scene {}", scene + 1) } else { String::new() };
+                let kind = kind[..1].to_uppercase() + &kind[1..];
+                let number =
+                    if playback.show().scenes.len() > 1 { format!(", scene {}", scene + 1) } else { String::new() };
                 ui.selectable_value(&mut self.shows_profile, false, format!("{kind}{number}"));
                 ui.selectable_value(&mut self.shows_profile, true, "Profile");
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -180,33 +154,39 @@ impl Panel {
                 meter::overdraw_legend(ui);
             }
             ui.add_space(4.0);
-            let group = if self.shows_profile { Group::Profile } else { Group::Scene(scene) };
+            let group = if self.shows_profile { Group::Profile } else { Group::Scene(id) };
             ScrollArea::vertical().id_salt(self.shows_profile).auto_shrink(false).show(ui, |ui| {
-                if controls::show(ui, &show, group, &mut self.draft) {
-                    self.notice = None;
+                if let Some((name, value)) =
+                    playback.show().values(group).and_then(|values| controls::show(ui, values, group, &self.edits))
+                {
+                    self.notice = self
+                        .edits
+                        .set(&mut playback.director, group, &name, &value)
+                        .err()
+                        .map(|error| Err(format!("{error:#}")));
                 }
             });
         });
     }
 
-    fn saving(&mut self, ui: &mut Ui, playing: &Show) {
+    fn saving(&mut self, ui: &mut Ui, director: &mut Director) {
         style::rule(ui);
         if let Some(notice) = &self.notice {
             let (words, colour) = notice.as_ref().map_or_else(|why| (why, style::ALARM), |done| (done, style::FAINT));
             ui.label(RichText::new(words).small().color(colour));
         }
-        let changes = self.draft.changes().count();
+        let changes = self.edits.all.len();
         ui.horizontal(|ui| {
             let count = format!("{changes} unsaved change{}", if changes == 1 { "" } else { "s" });
             ui.weak(if changes > 0 { &count } else { "No changes" });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.add_enabled(changes > 0, style::main_button("Save", changes > 0)).clicked() {
-                    let saved = save::save(&mut self.draft, playing, self.file.as_deref());
+                    let saved = save::save(&mut self.edits, &director.show, &self.source);
                     self.notice =
                         Some(saved.inspect(|done| log::info!("{done}")).map_err(|error| format!("{error:#}")));
                 }
                 if ui.add_enabled(changes > 0, Button::new("Revert")).clicked() {
-                    self.draft.revert();
+                    self.notice = self.edits.revert(director).err().map(|error| Err(format!("{error:#}")));
                 }
             });
         });

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2};
 use crate::core::layout::UiVertex;
 use crate::core::math::PixelRect;
 use crate::core::math::packing::pack_unorm_2x16;
-use crate::engine::Engine;
+use crate::engine::Playback;
 use crate::gpu::{Format, Gpu, Image};
 use crate::render::{Overlay, UiMesh};
 
@@ -23,19 +23,19 @@ pub struct Painter {
 
 impl Painter {
     /// Whether the last sheet can be drawn again: the frame has kept its size, and the device has not been lost.
-    pub fn suits(&self, engine: &Engine) -> bool {
-        self.atlas.as_ref().is_some_and(|(gpu, _)| Rc::ptr_eq(gpu, engine.gpu()))
-            && self.sheet.as_ref().is_some_and(|(frame, _)| *frame == engine.frame_size())
+    pub fn suits(&self, playback: &Playback) -> bool {
+        self.atlas.as_ref().is_some_and(|(gpu, _)| Rc::ptr_eq(gpu, playback.gpu()))
+            && self.sheet.as_ref().is_some_and(|(frame, _)| *frame == playback.frame_size())
     }
 
     pub fn patch(&self) -> Option<Overlay> {
         self.sheet.as_ref().map(|(_, sheet)| Overlay::UiMesh(sheet.clone()))
     }
 
-    pub fn paint(&mut self, engine: &mut Engine, context: &Context, mut output: FullOutput) -> Result<()> {
+    pub fn paint(&mut self, playback: &mut Playback, context: &Context, mut output: FullOutput) -> Result<()> {
         // New letters are rare, so the whole atlas is sent again.
         let kept = self.atlas.take().filter(|_| output.textures_delta.is_empty());
-        let kept = kept.filter(|(gpu, _)| Rc::ptr_eq(gpu, engine.gpu()));
+        let kept = kept.filter(|(gpu, _)| Rc::ptr_eq(gpu, playback.gpu()));
         output.textures_delta.clear();
         let pixel = |point: Pos2| Vec2::new(point.x, point.y) * output.pixels_per_point;
         let (mut vertices, mut batches) = (Vec::new(), Vec::new());
@@ -53,7 +53,7 @@ impl Painter {
         if vertices.is_empty() {
             return Ok(());
         }
-        let sheet = engine.upload(|commands| {
+        let sheet = playback.submit(|commands| {
             let texture = kept.map(|(_, texture)| anyhow::Ok(texture)).unwrap_or_else(|| {
                 let atlas = context.fonts(|fonts| fonts.image());
                 let bytes: Vec<_> = atlas.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
@@ -62,8 +62,8 @@ impl Painter {
             })?;
             Ok(UiMesh { vertices: commands.upload("panel", bytemuck::cast_slice(&vertices))?, texture, batches })
         })?;
-        self.atlas = Some((engine.gpu().clone(), sheet.texture.clone()));
-        self.sheet = Some((engine.frame_size(), Rc::new(sheet)));
+        self.atlas = Some((playback.gpu().clone(), sheet.texture.clone()));
+        self.sheet = Some((playback.frame_size(), Rc::new(sheet)));
         Ok(())
     }
 }

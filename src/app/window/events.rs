@@ -1,16 +1,15 @@
 //! Translates a window's events into a scene's.
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{Key as Logical, KeyCode, NamedKey, PhysicalKey};
 
 use crate::core::input::{Button, Event, Key};
-use crate::core::math::Rotation;
 
-pub fn translate(event: &WindowEvent, window_size: UVec2, rotation: Rotation) -> Option<Event> {
-    let share =
-        |at: PhysicalPosition<f64>| rotation.upright(Vec2::new(at.x as f32, at.y as f32) / window_size.as_vec2());
+/// `place_in_frame` maps a pixel of the window to shares of the frame.
+pub fn translate(event: &WindowEvent, place_in_frame: impl Fn(Vec2) -> Vec2) -> Option<Event> {
+    let share = |at: PhysicalPosition<f64>| place_in_frame(Vec2::new(at.x as f32, at.y as f32));
     Some(match *event {
         WindowEvent::CursorMoved { position, .. } => Event::PointerMove { at: share(position) },
         WindowEvent::CursorLeft { .. } => Event::PointerLeave,

@@ -1,20 +1,19 @@
 //! Plays a show in a window.
 
-mod attendant;
 mod display;
 mod events;
 mod governor;
+mod hooks;
 mod lockdown;
 mod open_window;
+mod options;
 mod pace;
 mod presenter;
 mod preview;
 mod profiler;
+mod reloader;
 mod transport;
 mod x11;
-
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use winit::application::ApplicationHandler;
@@ -22,49 +21,25 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowId;
 
-pub use self::attendant::{Follower, PlaybackHooks};
 pub use self::display::{Monitor, monitors};
+pub use self::hooks::PlaybackHooks;
 use self::open_window::OpenWindow;
+pub use self::options::{Mode, WindowOptions};
 pub use self::pace::Pace;
 pub use self::presenter::Presenter;
-use crate::engine::{Journal, Programme};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
-    /// For visitors to play with.
-    Live,
-    /// An export's frames, with pause, step and scrub.
-    Preview,
-    /// Live, with no way out for visitors.
-    Kiosk,
-}
-
-/// How to play.
-pub struct Playback<'a> {
-    pub mode: Mode,
-    pub attendant: &'a mut dyn PlaybackHooks,
-    /// Published once the window is open, so that a failure before then overwrites nothing.
-    pub journal: Journal,
-    /// The time to start at.
-    pub start: f64,
-    /// Closes after this many seconds.
-    pub duration: Option<f64>,
-    /// Seconds of the show to a real second.
-    pub speed: f64,
-    /// Closes when set.
-    pub stop: Arc<AtomicBool>,
-}
+pub use self::reloader::{Reloader, verify_changes};
+use crate::show::Show;
 
 /// Returns when the window is closed.
-pub fn play(programme: Programme, playback: Playback) -> Result<()> {
-    let mut application = Application { waiting: Some((programme, playback)), window: None, outcome: Ok(()) };
+pub fn play(show: Show, options: WindowOptions) -> Result<()> {
+    let mut application = Application { waiting: Some((show, options)), window: None, outcome: Ok(()) };
     display::event_loop()?.run_app(&mut application)?;
     application.outcome
 }
 
 struct Application<'a> {
     /// A window can only be opened from inside the event loop.
-    waiting: Option<(Programme, Playback<'a>)>,
+    waiting: Option<(Show, WindowOptions<'a>)>,
     window: Option<OpenWindow<'a>>,
     outcome: Result<()>,
 }
@@ -80,8 +55,8 @@ impl Application<'_> {
 
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((programme, playback)) = self.waiting.take() {
-            let outcome = OpenWindow::open(event_loop, programme, playback).map(|window| self.window = Some(window));
+        if let Some((show, options)) = self.waiting.take() {
+            let outcome = OpenWindow::open(event_loop, show, options).map(|window| self.window = Some(window));
             self.stop_on_error(event_loop, outcome);
         }
     }

@@ -1,5 +1,6 @@
 //! One open window: its events in, and its frames out at the profile's pace.
 
+use crate::show::Show;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -12,19 +13,18 @@ use winit::window::{Fullscreen, Window};
 
 use super::lockdown::Lockdown;
 use super::pace::Pace;
-use super::presenter::{Clock, Outcome, Presenter, size_of_window};
-use super::{Mode, Playback, display};
+use super::presenter::{Outcome, Presenter, size_of_window};
+use super::{Mode, WindowOptions, display};
 use crate::app::panel::Panel;
-use crate::engine::Programme;
 use crate::gpu::check_validation;
 
-/// How often the attendant has its turn, and the stop flag is looked at.
+/// How often the hooks run, and the stop flag is looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct OpenWindow<'a> {
     presenter: Presenter,
     window: Arc<Window>,
-    playback: Playback<'a>,
+    options: WindowOptions<'a>,
     lockdown: Option<Lockdown>,
     pace: Pace,
     is_hidden: bool,
@@ -35,20 +35,20 @@ pub struct OpenWindow<'a> {
 }
 
 impl<'a> OpenWindow<'a> {
-    pub fn open(event_loop: &ActiveEventLoop, programme: Programme, mut playback: Playback<'a>) -> Result<Self> {
-        let window = Arc::new(display::open_window(event_loop, &programme.show, playback.mode)?);
-        let lockdown = (playback.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
-        let mut presenter = Presenter::open(window.clone(), programme, playback.mode, playback.start)?;
-        playback.journal.publish()?;
-        presenter.engine.journal = std::mem::take(&mut playback.journal);
+    pub fn open(event_loop: &ActiveEventLoop, show: Show, mut options: WindowOptions<'a>) -> Result<Self> {
+        let window = Arc::new(display::open_window(event_loop, &show, options.mode)?);
+        let lockdown = (options.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
+        let mut presenter = Presenter::open(window.clone(), show, options.mode, options.start)?;
+        options.journal.publish()?;
+        presenter.playback.journal = std::mem::take(&mut options.journal);
         let now = Instant::now();
-        let closes = playback.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
+        let closes = options.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
         let pace = Pace::new(now);
-        let has_panel = presenter.engine.programme().show.stage.panel && lockdown.is_none();
+        let has_panel = presenter.playback.show().stage.panel && lockdown.is_none();
         let mut open = Self {
             presenter,
             window,
-            playback,
+            options,
             lockdown,
             pace,
             is_hidden: false,
@@ -63,8 +63,8 @@ impl<'a> OpenWindow<'a> {
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
-        let seconds = self.pace.step(Instant::now(), self.presenter.engine.programme().show.fps());
-        if !self.presenter.run(seconds * self.playback.speed) {
+        let seconds = self.pace.step(Instant::now(), self.presenter.playback.show().fps());
+        if !self.presenter.run(seconds * self.options.speed) {
             event_loop.exit();
         }
         if self.presenter.profiler.open_panel().is_some_and(|panel| panel.takes(&self.window, event)) {
@@ -87,7 +87,7 @@ impl<'a> OpenWindow<'a> {
     /// Asks for a frame if one is due, and sleeps until there is something to do.
     pub fn schedule(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let now = Instant::now();
-        if self.playback.stop.load(Ordering::Relaxed) || self.closes.is_some_and(|closes| now >= closes) {
+        if self.options.stop.load(Ordering::Relaxed) || self.closes.is_some_and(|closes| now >= closes) {
             event_loop.exit();
             return Ok(());
         }
@@ -97,11 +97,13 @@ impl<'a> OpenWindow<'a> {
             self.poll(event_loop)?;
         }
         let mut is_idle = self.is_hidden || size_of_window(&self.window).min_element() == 0;
-        if let Clock::Preview(preview) = &mut self.presenter.clock {
+        if let Some(preview) = &mut self.presenter.preview {
             preview.update_caption(&self.window);
-            is_idle |= preview.is_on_screen() && self.presenter.profiler.open_panel().is_none();
+            is_idle |= preview.is_on_screen()
+                && self.presenter.playback.is_up_to_date()
+                && self.presenter.profiler.open_panel().is_none();
         }
-        if !is_idle && self.pace.takes_frame(now, self.presenter.engine.programme().show.fps()) {
+        if !is_idle && self.pace.takes_frame(now, self.presenter.playback.show().fps()) {
             match self.outcome {
                 // Wayland asks for no redraw until the last frame has been used, and one that failed never is.
                 Outcome::NotShown => self.handle(event_loop, &WindowEvent::RedrawRequested)?,
@@ -115,43 +117,53 @@ impl<'a> OpenWindow<'a> {
 
     fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         #[cfg(feature = "live-shaders")]
-        if self.presenter.engine.gpu().reload_shaders() {
+        if self.presenter.playback.gpu().reload_shaders() {
             self.window.request_redraw();
         }
         if let Some(lockdown) = &mut self.lockdown {
-            lockdown.enforce(event_loop, &self.presenter.engine.programme().show);
+            lockdown.enforce(event_loop, self.presenter.playback.show());
         }
-        self.presenter.follow_panel();
-        self.playback.attendant.attend(&mut self.presenter)
+        self.poll_hooks()
+    }
+
+    fn poll_hooks(&mut self) -> Result<()> {
+        self.options.hooks.poll(&mut self.presenter.playback)?;
+        self.presenter.profiler.panel.iter_mut().for_each(|panel| panel.follow(&mut self.presenter.playback.director));
+        Ok(())
     }
 
     fn press(&mut self, event_loop: &ActiveEventLoop, typed: &KeyEvent) {
-        let takes_escape = self.presenter.engine.takes_escape();
-        match (typed.logical_key.as_ref(), &mut self.presenter.clock) {
+        let takes_escape = self.presenter.playback.takes_escape();
+        match (typed.logical_key.as_ref(), &mut self.presenter.preview) {
             (Key::Named(NamedKey::Escape), _) if !typed.repeat && !takes_escape => event_loop.exit(),
             (Key::Named(NamedKey::F11) | Key::Character("f" | "F"), _) if !typed.repeat => {
                 self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
             }
             (Key::Character("p" | "P"), _) if !typed.repeat => self.toggle_panel(),
-            (key, Clock::Preview(preview)) => preview.press(key),
+            (key, Some(preview)) => preview.press(key),
             _ => {}
         }
     }
 
     fn toggle_panel(&mut self) {
-        let make = || Panel::new(&self.window, self.playback.attendant.file());
+        let make = || Panel::new(&self.window, self.options.hooks.source().clone());
         self.presenter.profiler.panel.get_or_insert_with(make).is_open ^= true;
         self.window.request_redraw();
     }
 
     fn draw(&mut self) -> Result<()> {
-        if !self.presenter.engine.is_ready_for(self.presenter.now()) {
-            self.playback.attendant.expect_delay();
+        self.poll_hooks()?;
+        if !self.presenter.playback.is_ready() {
+            self.options.hooks.expect_delay();
         }
         let start = Instant::now();
         self.outcome = self.presenter.draw()?;
         if self.outcome != Outcome::NotShown {
-            self.playback.attendant.frame_shown(start.elapsed(), self.outcome == Outcome::Recovered);
+            self.options.hooks.frame_shown(
+                &self.presenter.playback,
+                start.elapsed(),
+                self.outcome == Outcome::Recovered,
+            );
         }
         check_validation()
     }

@@ -1,5 +1,7 @@
 //! An export's frames in a window: the controls, and the timeline that shows while the pointer is near the bottom.
 
+use crate::engine::View;
+use crate::show::Show;
 use anyhow::Result;
 use glam::{IVec2, UVec2, Vec2, Vec4};
 use winit::keyboard::{Key, NamedKey};
@@ -8,7 +10,7 @@ use winit::window::Window;
 use super::transport::Transport;
 use crate::core::input::{Button, Event};
 use crate::core::math::PixelRect;
-use crate::engine::{Engine, Programme, Target};
+use crate::engine::{Playback, Target};
 use crate::gpu::Swapchain;
 use crate::render::Overlay;
 
@@ -30,19 +32,14 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(programme: &Programme, start: f64) -> Self {
-        let transport = Transport::new(start, programme.show.fps(), programme.length(), programme.show.loops());
+    pub fn new(show: &Show, start: f64) -> Self {
+        let transport = Transport::new(start, show.fps(), show.timeline().length(), show.loops());
         Self { transport, pointer: None, scrubbing: false, on_screen: None, caption: String::new() }
     }
 
-    /// Takes on an edited programme's rate and length.
-    pub fn follow(&mut self, programme: &Programme) {
-        (self.transport.rate, self.transport.length) = (programme.show.fps(), programme.length());
-        self.on_screen = None;
-    }
-
     /// Lets time pass. Without a loop it pauses on the last frame, and returns false.
-    pub fn run(&mut self, seconds: f64) -> bool {
+    pub fn run(&mut self, seconds: f64, playback: &Playback) -> bool {
+        (self.transport.rate, self.transport.length) = (playback.show().fps(), playback.director.timeline.length());
         let goes_on = self.transport.run(seconds);
         self.transport.paused |= !goes_on;
         goes_on
@@ -59,15 +56,16 @@ impl Preview {
     }
 
     /// Returns whether the window took the frame.
-    pub fn draw(&mut self, engine: &mut Engine, swapchain: &mut Swapchain) -> Result<bool> {
+    pub fn draw(&mut self, playback: &mut Playback, view: View, swapchain: &mut Swapchain) -> Result<bool> {
         self.on_screen = None;
         // A frame that stands still gets exactly the trails that it has in an export.
         if self.transport.paused {
-            engine.seek(self.time(), self.transport.rate.time_of(1))?;
+            playback.preroll(self.time(), self.transport.rate.time_of(1), None)?;
         }
-        let timeline = self.timeline(engine.frame_size());
+        let timeline = self.timeline(playback.frame_size());
         let overlays = if self.shows_timeline() { &timeline[..] } else { &[] };
-        let is_shown = engine.draw(self.time(), Target::Window(swapchain, overlays))?.is_some();
+        playback.jump_to(self.time());
+        let is_shown = playback.draw(view, Target::Window(swapchain, overlays))?.is_some();
         self.on_screen = (is_shown && self.transport.paused).then_some((self.transport.frame(), self.shows_timeline()));
         Ok(is_shown)
     }

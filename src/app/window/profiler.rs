@@ -7,7 +7,7 @@ use winit::window::Window;
 
 use super::governor::{FrameTime, Governor};
 use crate::app::panel::Panel;
-use crate::engine::{Engine, ViewOverrides};
+use crate::engine::{Playback, ViewOverrides};
 
 #[derive(Default)]
 pub struct FrameProfiler {
@@ -26,31 +26,32 @@ impl FrameProfiler {
     }
 
     /// Takes in how the last frame went, and sets the engine up for the next.
-    pub fn prepare(&mut self, engine: &mut Engine, window: &Window, scene: usize, is_live: bool) -> Result<()> {
-        let is_adaptive = is_live && engine.programme().show.stage.adaptive;
-        engine.overlay = None;
+    pub fn prepare(&mut self, playback: &mut Playback, window: &Window, is_live: bool) -> Result<()> {
+        let scene = playback.now().scene;
+        let is_adaptive = is_live && playback.show().stage.adaptive;
+        playback.overlay = None;
         if !is_adaptive && self.open_panel().is_none() {
             self.last_frame = None;
-            engine.set_viewing(ViewOverrides::default());
+            playback.overrides = ViewOverrides::default();
             return Ok(());
         }
-        let (passes, now) = (engine.pass_times()?, Instant::now());
+        let (passes, now) = (playback.pass_times()?, Instant::now());
         let interval = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
         let busy = passes.iter().map(|pass| pass.gpu_ms / 1e3).reduce(|sum, pass| sum + pass);
-        let mut viewing = ViewOverrides::default();
+        let mut overrides = ViewOverrides::default();
         if is_adaptive {
-            let budget = engine.programme().show.fps().time_of(1).max(self.refresh_seconds(window, scene));
+            let budget = playback.show().fps().time_of(1).max(self.refresh_seconds(window, scene));
             self.governors.resize_with(self.governors.len().max(scene + 1), Governor::default);
             let governor = &mut self.governors[scene];
             interval.into_iter().for_each(|interval| governor.observe(FrameTime { interval, busy }, budget));
-            viewing.quality = governor.quality();
+            overrides.quality = governor.quality();
         }
         if let Some(panel) = self.open_panel() {
             interval.into_iter().for_each(|interval| panel.meter.record(interval, &passes));
-            viewing.shows_overdraw = panel.shows_overdraw;
-            engine.overlay = panel.paint(engine, window, scene, is_adaptive.then_some(viewing.quality))?;
+            overrides.shows_overdraw = panel.shows_overdraw;
+            playback.overlay = panel.paint(playback, window, is_adaptive.then_some(overrides.quality))?;
         }
-        engine.set_viewing(viewing);
+        playback.overrides = overrides;
         Ok(())
     }
 

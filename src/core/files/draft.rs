@@ -1,5 +1,6 @@
 //! The one way that files are written: as a hidden draft, which takes the file's place only when it is whole.
 
+use crate::core::error::OutputError;
 use std::fs::{self, File, Metadata};
 use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
@@ -137,8 +138,8 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>, inputs: &Inputs) -> Result
 }
 
 /// How every error about an output begins.
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+pub fn cannot_write(path: &Path) -> OutputError {
+    OutputError(format!("cannot write {}", path.display()))
 }
 
 /// Whether it is a pipe or a device, such as `/dev/stdout`, which is written to and never replaced.

@@ -6,17 +6,22 @@ use strum::{Display, EnumString, VariantNames};
 #[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Curve {
+    /// At one speed.
     Linear,
+    /// Starts fast, and slows down.
     QuadOut,
+    /// Starts slowly, and speeds up.
     CubicIn,
+    /// Slow at both ends.
     QuadInOut,
+    /// Slow at both ends, and gentler in between.
     Smoothstep,
     /// Overshoots, and swings back.
     Elastic,
 }
 
 impl Curve {
-    pub fn at(self, t: f32) -> f32 {
+    pub(crate) fn at(self, t: f32) -> f32 {
         let t = t.clamp(0.0, 1.0);
         match self {
             Self::Linear => t,

@@ -42,7 +42,7 @@ proptest! {
         let look = format!("{BRIEF} preset={preset} {} size={width}x{height}", effects.join(" "));
         let [raster, compute] = ["raster", "compute"].map(|path| {
             let mut stroked = Stroked::new(&format!("{look} path={path}"), 15.0);
-            stroked.studio.engine.set_viewing(ViewOverrides { quality: Quality { level }, shows_overdraw: false });
+            stroked.harness.playback.overrides = ViewOverrides { quality: Quality { level }, shows_overdraw: false };
             stroked.until(seconds).shrunk(4)
         });
         let furthest = raster.pixels.iter().zip(&compute.pixels).map(|(a, b)| (a.w - b.w).abs()).fold(0.0, f32::max);

@@ -1,30 +1,35 @@
 //! Whole frames, drawn with validation on.
 
+mod changes;
 mod mixtures;
+mod overrides;
 mod paths;
 mod resources;
 mod stirring;
 mod title;
-mod viewing;
+mod views;
 
 use glam::{UVec2, Vec2, Vec4};
 
 use super::*;
-use crate::gpu::tests::{Verdict, validated};
+use crate::gpu::tests::{ValidationGuard, validated};
+use crate::scene::RenderMode;
+use crate::show::Show;
+use crate::show::ShowSource;
 use crate::show::tests::flags;
 
-/// An engine and something to draw on.
-struct Studio {
-    engine: Engine,
+/// A playback and something to draw on.
+struct Harness {
+    playback: Playback,
     canvas: Canvas,
-    _verdict: Verdict,
+    _validation: ValidationGuard,
 }
 
-impl Studio {
-    fn open(show: Show, purpose: RenderMode, baseline: bool) -> Self {
-        let ((gpu, _verdict), frame) = (validated(baseline), show.size());
-        let engine = Engine::new(&gpu, Programme::load(show).unwrap(), frame, purpose).unwrap();
-        Self { engine, canvas: Canvas::new(&gpu, frame).unwrap(), _verdict }
+impl Harness {
+    fn open(show: Show, mode: RenderMode, baseline: bool) -> Self {
+        let ((gpu, _validation), frame) = (validated(baseline), show.size());
+        let playback = Playback::new(&gpu, show, frame, mode).unwrap();
+        Self { playback, canvas: Canvas::new(&gpu, frame).unwrap(), _validation }
     }
 
     fn of_title(written: &str) -> Self {
@@ -33,29 +38,37 @@ impl Studio {
 
     /// The next frame.
     fn draw(&mut self, time: f64) {
-        self.engine.draw(time, Target::Canvas(&self.canvas)).unwrap();
+        self.playback.draw_at(time, Target::Canvas(&self.canvas)).unwrap();
     }
 
     /// As `--time` gives it.
     fn still(&mut self, time: f64) -> Frame {
-        self.engine.seek(time, self.engine.programme.show.fps().time_of(1)).unwrap();
+        self.playback.preroll(time, self.playback.show().fps().time_of(1), None).unwrap();
         self.next(time)
     }
 
     /// The next frame's pixels.
     fn next(&mut self, time: f64) -> Frame {
         self.draw(time);
-        Frame::new(self.engine.frame, &self.engine.read(&self.canvas).unwrap())
+        Frame::new(self.playback.frame_size(), &self.playback.read(&self.canvas).unwrap())
     }
 }
 
 /// EMBER in a small frame, unless the flags say otherwise.
 fn title(written: &str) -> Show {
-    Show::single("title", None, &flags(&format!("text=EMBER size=480x270 fps=30 {written}"))).unwrap()
+    ShowSource::lone(&crate::scene::title::KIND, None, &flags(&format!("text=EMBER size=480x270 fps=30 {written}")))
+        .read()
+        .unwrap()
 }
 
 fn gallery(written: &str) -> Show {
-    Show::single("gallery", None, &flags(&format!("size=480x270 profile=mobile zoom=0.9 {written}"))).unwrap()
+    ShowSource::lone(
+        &crate::scene::gallery::KIND,
+        None,
+        &flags(&format!("size=480x270 profile=mobile zoom=0.9 {written}")),
+    )
+    .read()
+    .unwrap()
 }
 
 /// Premultiplied RGBA, from 0 to 255.

@@ -1,10 +1,13 @@
 //! The raster and compute paths draw the same picture, with 64-bit atomics and without.
 
 use super::*;
+use crate::scene::RenderMode;
+use crate::show::Show;
+use crate::show::ShowSource;
 
 /// The raster path's frame and the compute path's.
 fn both(show: impl Fn(&str) -> Show, time: f64) -> [Frame; 2] {
-    let still = |path, baseline| Studio::open(show(path), RenderMode::Export, baseline).still(time);
+    let still = |path, baseline| Harness::open(show(path), RenderMode::Export, baseline).still(time);
     let [raster, compute] = [still("path=raster", true), still("path=compute", false)];
     assert_eq!(compute.difference(&still("path=compute", true)), 0.0, "the width of the atomics shows");
     let lit = raster.pixels.iter().filter(|pixel| pixel.truncate().max_element() > 30.0).count();
@@ -35,8 +38,13 @@ fn added_light_agrees_pixel_by_pixel() {
 #[test]
 fn mixed_colours_agree_in_alpha_and_once_blurred() {
     let confetti = |path: &str| {
-        let scenes = vec![crate::show::SceneSettings::Dust { particles: 50_000, coloured: true, seed: 1 }];
-        Show { scenes, ..title(&format!("size=960x540 {path}")) }
+        ShowSource::lone(
+            crate::scene::kind_named("confetti").unwrap(),
+            None,
+            &flags(&format!("seed=1 size=960x540 {path}")),
+        )
+        .read()
+        .unwrap()
     };
     let [raster, compute] = both(confetti, 0.5).map(|frame| frame.shrunk(20));
     assert!(raster.difference(&compute) <= 3.0, "{}", raster.difference(&compute));

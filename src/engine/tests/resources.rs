@@ -2,28 +2,31 @@
 
 use super::*;
 use crate::core::input::Button;
+use crate::core::input::Event;
+use crate::scene::RenderMode;
 
 /// Allocations on this thread's heap, and Vulkan objects made.
-fn cost(studio: &mut Studio, frames: impl FnOnce(&mut Studio)) -> (u64, u64) {
-    let before = studio.engine.gpu().objects_created();
-    let heap = allocation_counter::measure(|| frames(studio));
-    (heap.count_total, studio.engine.gpu().objects_created() - before)
+fn cost(harness: &mut Harness, frames: impl FnOnce(&mut Harness)) -> (u64, u64) {
+    let before = harness.playback.gpu().objects_created();
+    let heap = allocation_counter::measure(|| frames(harness));
+    (heap.count_total, harness.playback.gpu().objects_created() - before)
 }
 
 #[test]
 fn once_a_title_has_played_its_frames_allocate_nothing() {
     for path in ["raster", "compute"] {
-        let mut studio = Studio::of_title(&format!("path={path} size=160x90 particles=2000 background-motion=breathe"));
-        let play = |studio: &mut Studio| (0..40).for_each(|frame| studio.draw(f64::from(frame) / 10.0));
-        assert_ne!(cost(&mut studio, play).1, 0);
-        assert_eq!(cost(&mut studio, play), (0, 0), "{path}");
+        let mut harness =
+            Harness::of_title(&format!("path={path} size=160x90 particles=2000 background-motion=breathe"));
+        let play = |harness: &mut Harness| (0..40).for_each(|frame| harness.draw(f64::from(frame) / 10.0));
+        assert_ne!(cost(&mut harness, play).1, 0);
+        assert_eq!(cost(&mut harness, play), (0, 0), "{path}");
     }
 }
 
 #[test]
 fn dragging_across_the_gallery_allocates_nothing_once_its_photos_are_in() {
-    let mut studio = Studio::open(gallery("size=160x90 profile=mobile-low path=compute"), RenderMode::Live, false);
-    let drag = |studio: &mut Studio, frames: std::ops::Range<u32>| {
+    let mut harness = Harness::open(gallery("size=160x90 profile=mobile-low path=compute"), RenderMode::Live, false);
+    let drag = |harness: &mut Harness, frames: std::ops::Range<u32>| {
         for frame in frames {
             let at = Vec2::new(0.1 * (frame % 10) as f32, 0.5);
             let grip = [
@@ -32,14 +35,14 @@ fn dragging_across_the_gallery_allocates_nothing_once_its_photos_are_in() {
                 Event::Press { button: Button::Left },
             ];
             let events = if frame % 10 == 0 { &grip[..] } else { &grip[1..2] };
-            events.iter().for_each(|&event| studio.engine.handle(event).unwrap());
-            studio.draw(f64::from(frame) / 30.0);
+            events.iter().for_each(|&event| harness.playback.handle(event).unwrap());
+            harness.draw(f64::from(frame) / 30.0);
         }
     };
     // Photos arrive when their threads get to them.
-    let mut spells = (0..100).map(|spell| cost(&mut studio, |studio| drag(studio, spell * 20..(spell + 1) * 20)));
+    let mut batches = (0..100).map(|batch| cost(&mut harness, |harness| drag(harness, batch * 20..(batch + 1) * 20)));
     let mut run = 0;
-    let is_steady = spells.any(|cost| {
+    let is_steady = batches.any(|cost| {
         run = if cost == (0, 0) { run + 1 } else { 0 };
         run == 4
     });
@@ -50,9 +53,9 @@ fn dragging_across_the_gallery_allocates_nothing_once_its_photos_are_in() {
 fn a_particle_takes_32_bytes_at_most_or_64_in_a_morph() {
     for (more, most) in [("path=raster", 32), ("path=compute", 16), ("path=raster then=ASH", 64)] {
         let [few, many] = [100_000, 300_000].map(|particles| {
-            let mut studio = Studio::of_title(&format!("particles={particles} size=160x90 {more}"));
-            (0..4).for_each(|_| studio.draw(0.9));
-            (studio.engine.gpu().memory_bytes(), studio.engine.workload().unwrap().1 as u64)
+            let mut harness = Harness::of_title(&format!("particles={particles} size=160x90 {more}"));
+            (0..4).for_each(|_| harness.draw(0.9));
+            (harness.playback.gpu().memory_bytes(), harness.playback.workload().unwrap().1 as u64)
         });
         let bytes = ((many.0 - few.0) as f64 / (many.1 - few.1) as f64).round() as u32;
         assert!((1..=most).contains(&bytes), "{more}: {bytes}");
@@ -62,8 +65,8 @@ fn a_particle_takes_32_bytes_at_most_or_64_in_a_morph() {
 #[test]
 fn twenty_million_particles_draw_the_picture_of_one_million() {
     let dots = |more: &str| title(&format!("preset=dots background=transparent size=960x540 {more}"));
-    let expected = Studio::open(dots("particles=1000000"), RenderMode::Export, false).still(1.2).shrunk(20);
-    let mut studio = Studio::open(dots("particles=20000000"), RenderMode::Export, true);
-    let difference = studio.still(1.2).shrunk(20).difference(&expected);
-    assert!(studio.engine.workload().unwrap().1 > 19_800_000 && difference < 12.0, "{difference}");
+    let expected = Harness::open(dots("particles=1000000"), RenderMode::Export, false).still(1.2).shrunk(20);
+    let mut harness = Harness::open(dots("particles=20000000"), RenderMode::Export, true);
+    let difference = harness.still(1.2).shrunk(20).difference(&expected);
+    assert!(harness.playback.workload().unwrap().1 > 19_800_000 && difference < 12.0, "{difference}");
 }

@@ -1,12 +1,14 @@
 use glam::vec2;
 
 use super::*;
+use crate::core::input::Event;
+use crate::scene::RenderMode;
 
 const HELD: &str = "hold=600 background=transparent glow=0 afterimage=0 path=compute";
 
 /// A live title, across whose middle a finger is drawn between 0.1 and 0.6 seconds.
 pub(super) struct Stroked {
-    pub studio: Studio,
+    pub harness: Harness,
     fps: f64,
     frames: u32,
     moves: u32,
@@ -15,7 +17,7 @@ pub(super) struct Stroked {
 impl Stroked {
     pub fn new(written: &str, fps: f64) -> Self {
         Self {
-            studio: Studio::open(title(&format!("{HELD} {written}")), RenderMode::Live, true),
+            harness: Harness::open(title(&format!("{HELD} {written}")), RenderMode::Live, true),
             fps,
             frames: 0,
             moves: 0,
@@ -29,23 +31,23 @@ impl Stroked {
             while let (due @ ..=0.6, share) = (0.1013 + f64::from(self.moves) / 100.0, self.moves as f32 / 50.0)
                 && due <= time
             {
-                let (engine, at) = (&mut self.studio.engine, vec2(0.3 + 0.2 * share, 0.5));
-                engine.advance_to(engine.programme().moment(due)).unwrap();
-                engine
+                let (playback, at) = (&mut self.harness.playback, vec2(0.3 + 0.2 * share, 0.5));
+                playback.jump_to(due);
+                playback
                     .handle(if share == 0.0 { Event::TouchStart { id: 1, at } } else { Event::TouchMove { id: 1, at } })
                     .unwrap();
                 self.moves += 1;
             }
             self.frames += 1;
             if time >= seconds - 1e-9 {
-                return self.studio.next(time);
+                return self.harness.next(time);
             }
-            self.studio.draw(time);
+            self.harness.draw(time);
         }
     }
 
     fn memory(&self) -> u64 {
-        self.studio.engine.gpu().memory_bytes()
+        self.harness.playback.gpu().memory_bytes()
     }
 }
 
@@ -69,10 +71,10 @@ fn letters_give_way_where_they_are_stirred_and_form_again_exactly() {
         assert!(left(0.4, 0.45) < 0.5 && left(0.64, 1.0) == 1.0, "{look}: {} {}", left(0.4, 0.45), left(0.64, 1.0));
         // Under the finger lie the particles that it has swept along. Those of `dots` are the largest.
         assert!(left(0.45, 0.5) < if look == "preset=dots" { 0.7 } else { 0.55 }, "{look}: {}", left(0.45, 0.5));
-        assert!(during.ink() > 0.7 * before.ink() && stroked.studio.engine.is_in_use(), "{look}");
+        assert!(during.ink() > 0.7 * before.ink() && stroked.harness.playback.is_in_use(), "{look}");
         assert!(stroked.until(3.0).shrunk(2).difference(&before.shrunk(2)) < 12.0, "{look} has all but settled");
         assert_eq!(stroked.until(4.0).difference(&before), 0.0, "{look}");
-        assert!(!stroked.studio.engine.is_in_use(), "a finger that never lifts holds nothing");
+        assert!(!stroked.harness.playback.is_in_use(), "a finger that never lifts holds nothing");
     }
 }
 
@@ -97,7 +99,7 @@ fn particles_move_alike_at_30_and_144_frames_a_second() {
 fn state_takes_16_bytes_a_particle_and_only_while_it_is_stirred() {
     let mut stroked = Stroked::new("particles=200000", 10.0);
     let [before, during, after] = [0.1, 2.0, 4.5].map(|seconds| (stroked.until(seconds), stroked.memory()).1);
-    let particles = stroked.studio.engine.workload().unwrap().1 as f64;
+    let particles = stroked.harness.playback.workload().unwrap().1 as f64;
     assert!((16.0..17.0).contains(&((during - before) as f64 / particles)), "{before} {during} {particles}");
     assert_eq!(after, before);
 }

@@ -13,7 +13,6 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 use parking_lot::Mutex;
 
-use super::hash;
 use crate::core::files::{Draft, remove_abandoned_drafts};
 use crate::media::picture::Picture;
 
@@ -143,4 +142,9 @@ impl Cache {
 
 fn code(value: impl std::hash::Hash) -> String {
     format!("{:016x}", hash(value))
+}
+
+pub fn hash(value: impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

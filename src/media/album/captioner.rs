@@ -1,5 +1,8 @@
 //! Decides where each photo's caption comes from. A photo's own text may be private, so it is never a fallback.
 
+use super::listing::Listing;
+use super::names::folder_of;
+use anyhow::Result;
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,15 +13,18 @@ use super::captions::{Captions, MAX_FILE_MIB};
 use super::{Caption, FolderScan, Names};
 use crate::core::files::{self, Inputs};
 
+/// Where a gallery's captions come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum CaptionSource {
     /// A table alone in the folders that have one, and elsewhere each photo's own text.
     #[default]
     Auto,
+    /// `captions.csv` alone.
     Table,
     /// A photo's own text, unless a table has a row for it.
     Embedded,
+    /// There are no captions.
     None,
 }
 
@@ -39,11 +45,20 @@ impl Captioner {
         Self { source, state_folder, ..Self::default() }
     }
 
+    /// Lists a folder and captions its photos.
+    pub(super) fn scan(&mut self, folder: &Path) -> Result<FolderScan> {
+        let Listing { photos, caption_files, misnamed_caption_files, skipped, stamps } = Listing::of(folder)?;
+        let tables = caption_files.iter().map(|(_, path)| path.clone()).collect();
+        let mut scan = FolderScan { photos, skipped, tables, stamps, ..FolderScan::default() };
+        self.caption(&mut scan, &caption_files, &misnamed_caption_files);
+        Ok(scan)
+    }
+
     /// `tables` are the album's `captions.csv` files, deepest first. `misnamed` were seemingly meant as such.
-    pub(super) fn caption(&mut self, survey: &mut FolderScan, tables: &[(String, PathBuf)], misnamed: &[String]) {
+    fn caption(&mut self, scan: &mut FolderScan, tables: &[(String, PathBuf)], misnamed: &[String]) {
         let (mut captions, mut unreadable_folders) = (Captions::default(), BTreeSet::new());
         if self.source != CaptionSource::None && !tables.is_empty() {
-            let names = Names::new(&survey.photos);
+            let names = Names::new(&scan.photos);
             for (name, path) in tables {
                 let read = files::read(path, MAX_FILE_MIB)
                     .and_then(|bytes| captions.add(name, &bytes, &names).map(|()| bytes));
@@ -53,7 +68,7 @@ impl Captioner {
                         let is_replaced =
                             self.last_good(path).is_some_and(|bytes| captions.add(name, &bytes, &names).is_ok());
                         let outcome = if is_replaced { "; its last good version shows" } else { "" };
-                        survey.table_errors.push(format!("cannot read {name}: {error}{outcome}"));
+                        scan.table_errors.push(format!("cannot read {name}: {error}{outcome}"));
                         unreadable_folders.extend((!is_replaced).then(|| folder_of(name).to_owned()));
                     }
                 }
@@ -61,7 +76,7 @@ impl Captioner {
         }
         let names = tables.iter().map(|(name, _)| name).chain(misnamed);
         self.folders_with_table.extend(names.map(|name| folder_of(name).to_owned()));
-        for (index, photo) in survey.photos.iter_mut().enumerate() {
+        for (index, photo) in scan.photos.iter_mut().enumerate() {
             let shows_own_text = match self.source {
                 CaptionSource::Auto => !is_under(&photo.name, &self.folders_with_table),
                 // A table that cannot be read may have a blank row for it.
@@ -70,7 +85,7 @@ impl Captioner {
             };
             photo.caption = captions.by_photo.remove(&index).or((!shows_own_text).then(Caption::default));
         }
-        (survey.problems, survey.notes) = (captions.problems, captions.notes);
+        (scan.problems, scan.notes) = (captions.problems, captions.notes);
     }
 
     fn keep(&mut self, table: &Path, bytes: Vec<u8>) {
@@ -90,11 +105,6 @@ impl Captioner {
     fn copy_of(&self, table: &Path) -> Option<PathBuf> {
         Some(files::last_good_copy(self.state_folder.as_ref()?, table))
     }
-}
-
-/// With its final `/`; empty for the album's own folder.
-pub fn folder_of(name: &str) -> &str {
-    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 fn is_under(name: &str, folders: &BTreeSet<String>) -> bool {

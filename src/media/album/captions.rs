@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
-use super::captioner::folder_of;
+use super::names::folder_of;
 use super::rows::Rows;
 use super::{Caption, Names};
 use crate::core::files;

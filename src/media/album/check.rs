@@ -1,5 +1,6 @@
 //! Says what a folder would show, and what would go wrong.
 
+use super::Skipped;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -42,19 +43,10 @@ pub struct Checked {
     pub caption: String,
 }
 
-/// A file that would not be shown.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Skipped {
-    /// Its path inside the folder.
-    pub file: String,
-    /// Why, and what to do.
-    pub reason: String,
-}
-
 /// Decodes every photo in a folder, on all cores, and reads its captions.
 pub fn check(folder: &Path, captions: CaptionSource) -> Result<Report> {
     let FolderScan { photos, skipped, problems, notes, tables, table_errors, .. } =
-        FolderScan::of(folder, &mut Captioner::new(captions, None))?;
+        Captioner::new(captions, None).scan(folder)?;
     let (table_error, problems) = (table_errors.first().cloned(), [table_errors, problems].concat());
     let mut report = Report { skipped, problems, notes, table_error, files: tables, ..Report::default() };
     let results: Vec<_> = photos.par_iter().map(check_photo).collect();

@@ -1,5 +1,6 @@
 //! A folder for as long as a show lasts: its latest album, its thumbnails, and the files that cannot be shown.
 
+use crate::core::files::Stamps;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
@@ -83,9 +84,9 @@ impl PhotoLibrary {
         let captioner = Mutex::new(Captioner::new(captions, recovery.state_folder.clone()));
         let library =
             Self { folder: Some(folder.to_owned()), cache, captioner, state: Mutex::default(), following: Once::new() };
-        match library.survey(folder) {
+        match library.scan(folder) {
             Err(error) if !recovery.awaits_folder || !error.is::<io::Error>() => return Err(error),
-            survey => library.adopt(folder, survey),
+            scan => library.adopt(folder, scan),
         }
         Ok(Arc::new(library))
     }
@@ -94,9 +95,9 @@ impl PhotoLibrary {
     pub fn follow(self: &Arc<Self>) {
         let Some(folder) = &self.folder else { return };
         self.following.call_once(|| {
-            let (library, mut follower) = (Arc::downgrade(self), Follower::new(folder));
+            let (library, folder, mut follower) = (Arc::downgrade(self), folder.to_owned(), Follower::default());
             thread::spawn(move || {
-                while let Some(pause) = library.upgrade().map(|library| follower.look(&library)) {
+                while let Some(pause) = library.upgrade().map(|library| follower.poll(|| library.rescan(&folder))) {
                     thread::sleep(pause);
                 }
             });
@@ -141,17 +142,24 @@ impl PhotoLibrary {
         of_photos.map(Path::to_owned).chain(tables.iter().cloned()).collect()
     }
 
-    pub(super) fn survey(&self, folder: &Path) -> Result<FolderScan> {
-        FolderScan::of(folder, &mut self.captioner.lock())
+    pub(super) fn rescan(&self, folder: &Path) -> Option<Stamps> {
+        let mut scan = self.scan(folder);
+        let stamps = scan.as_mut().ok().map(|scan| std::mem::take(&mut scan.stamps));
+        self.adopt(folder, scan);
+        stamps
+    }
+
+    fn scan(&self, folder: &Path) -> Result<FolderScan> {
+        self.captioner.lock().scan(folder)
     }
 
     /// A folder that cannot be listed counts as empty.
-    pub(super) fn adopt(&self, folder: &Path, survey: Result<FolderScan>) {
-        let remarks = match &survey {
-            Ok(survey) => remarks(folder, survey),
+    fn adopt(&self, folder: &Path, scan: Result<FolderScan>) {
+        let remarks = match &scan {
+            Ok(scan) => remarks(folder, scan),
             Err(error) => vec![(log::Level::Warn, format!("{error:#}; its photos will show once it can be read"))],
         };
-        let FolderScan { photos, skipped, tables, table_errors, .. } = survey.unwrap_or_default();
+        let FolderScan { photos, skipped, tables, table_errors, .. } = scan.unwrap_or_default();
         let table_error = table_errors.into_iter().next();
         let album = self.album().succeeded_by(photos);
         if let Some(cache) = &self.cache {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::sidecars::Sidecars;
-use super::{Entry, Skipped, Source, captions};
+use super::{Entry, PhotoSource, Skipped, captions};
 use crate::core::files::Stamps;
 use crate::media::picture::{self, FORMATS};
 
@@ -128,7 +128,7 @@ impl Walk {
                     self.skip(name.into(), format!("captions are read only from {}; {cure}", captions::FILE_NAME));
                 }
                 Some(reason) => self.skip(name.into(), reason),
-                None => self.listing.photos.push(Entry::new(name, Source::File(path))),
+                None => self.listing.photos.push(Entry::new(name, PhotoSource::File(path))),
             }
         }
         Ok(())

@@ -49,3 +49,8 @@ fn normalized(name: &str) -> String {
     let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     parts.join("/").nfc().collect()
 }
+
+/// With its final `/`; empty for the album's own folder.
+pub fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
+}

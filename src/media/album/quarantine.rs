@@ -13,7 +13,7 @@ use std::{fs, io};
 use anyhow::{Result, bail};
 use parking_lot::{Mutex, RwLock};
 
-use super::hash;
+use super::cache::hash;
 use crate::core::files::Stamp;
 
 const STRIKES_TO_SET_ASIDE: usize = 2;

@@ -1,5 +1,6 @@
 //! Waiting that Ctrl-C can end.
 
+use crate::core::error::Cancelled;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -11,7 +12,7 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Fails once `cancel` is set.
 pub fn check(cancel: &AtomicBool) -> Result<()> {
-    ensure!(!cancel.load(Ordering::Relaxed), "the export was interrupted");
+    ensure!(!cancel.load(Ordering::Relaxed), Cancelled("the export was interrupted".into()));
     Ok(())
 }
 

@@ -1,11 +1,11 @@
 //! What an output path asks for.
 
+use crate::core::error::OutputError;
 use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::video::VideoFormat;
 use crate::core::math::FrameRate;
 
 /// A PNG still, a numbered sequence of PNGs, or a video, told apart by the file's name.
@@ -67,7 +67,7 @@ impl Destination {
     }
 
     /// How every error about this destination begins.
-    pub(super) fn failure(&self) -> String {
+    pub(super) fn failure(&self) -> OutputError {
         crate::core::files::cannot_write(&self.path)
     }
 }
@@ -145,4 +145,14 @@ mod tests {
             }
         }
     }
+}
+
+/// Named by its extension, which is also the name of ffmpeg's muxer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum VideoFormat {
+    Mp4,
+    Mov,
+    Webm,
+    Gif,
 }

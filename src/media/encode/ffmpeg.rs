@@ -103,3 +103,8 @@ fn last_words(output: &str) -> String {
     let last_lines = &lines[lines.len().saturating_sub(QUOTED_LINES)..];
     last_lines.iter().flat_map(|line| "\n  ".chars().chain(line.chars().take(QUOTED_LINE_CHARACTERS))).collect()
 }
+
+/// Whether video can be written.
+pub fn is_installed() -> bool {
+    std::process::Command::new(program()).arg("-version").output().is_ok_and(|output| output.status.success())
+}

@@ -1,5 +1,6 @@
 //! The video formats: what each can hold, and how ffmpeg is asked to write it.
 
+use super::destination::VideoFormat;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::Path;
@@ -14,16 +15,6 @@ use super::{Alpha, Job, prores};
 
 /// One frame being written to ffmpeg, and two that even out the renderer's pace.
 pub const QUEUED_FRAMES: usize = 3;
-
-/// Named by its extension, which is also the name of ffmpeg's muxer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum VideoFormat {
-    Mp4,
-    Mov,
-    Webm,
-    Gif,
-}
 
 impl VideoFormat {
     /// The name of ffmpeg's encoder.

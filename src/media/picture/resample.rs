@@ -130,3 +130,16 @@ fn catmull_rom(distance: f64) -> f64 {
         _ => 0.0,
     }
 }
+
+impl Picture {
+    /// This picture followed by each half of it, down to one pixel.
+    pub fn with_mipmaps(self) -> Vec<Picture> {
+        std::iter::successors(Some(self), |level| (level.size != UVec2::ONE).then(|| level.halved())).collect()
+    }
+
+    fn halved(&self) -> Picture {
+        let mut resampler = Resampler::new(self.size, self.size, (self.size / 2).max(UVec2::ONE));
+        self.rgba.chunks_exact(self.size.x as usize * 4).for_each(|row| resampler.push(row));
+        resampler.finish()
+    }
+}

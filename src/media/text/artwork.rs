@@ -11,7 +11,7 @@ use glam::Vec2;
 
 use super::drawing::Drawing;
 use super::glyphs::Glyphs;
-use super::key::{self, Key};
+use super::key_colour::{self, Key};
 use super::layout::{LineLimit, Paragraphs};
 use super::shaping::{Glyph, ShapedText};
 use super::{Ink, Raster, Typography, logo, name_characters};
@@ -76,7 +76,7 @@ impl Artwork {
 
     /// Reads an SVG file or a picture, and trims it to what is not transparent.
     pub fn from_logo(path: &Path, key: Key) -> Result<Self> {
-        let drawing = key::apply(logo::load(path)?, key, path)?;
+        let drawing = key_colour::apply(logo::load(path)?, key, path)?;
         let size = drawing.bounds.size();
         let bounds = Rect { min: Vec2::ZERO, max: size / size.y };
         let traits = Traits { is_logo: true, right_to_left: false, letters: 1 };

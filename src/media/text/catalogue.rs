@@ -80,8 +80,8 @@ pub fn default_face(query: Query) -> Face {
 }
 
 /// The face that `font` means: a path, a family, or the name of one face or instance.
-pub fn find(font: &str, query: Query) -> Result<Face> {
-    let path = Path::new(font);
+pub fn find(path: &Path, query: Query) -> Result<Face> {
+    let font = &*path.to_string_lossy();
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let is_path = path.is_file()
         || font.contains(std::path::is_separator)

@@ -1,18 +1,14 @@
 //! Removes a flat background from a logo, as in a JPEG on white.
 
 use std::ops::Range;
-use std::path::Path;
 
-use anyhow::{Context, Result};
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::drawing::Drawing;
 use super::tile::Tile;
-use crate::core::math::Rect;
 
 /// A colour this near to the background's is background, which allows for a JPEG's noise. Out of 255, as all below.
-const NOISE: f32 = 14.0;
+pub const NOISE: f32 = 14.0;
 /// Beside an edge, a JPEG rings by up to this share of the edge's contrast.
 const RINGING: f32 = 0.1;
 /// Anywhere in the blocks around an edge, it leaves specks of up to this share.
@@ -20,60 +16,6 @@ const RINGING_PEAK: f32 = 0.22;
 const BLOCK_SIDE: i32 = 16;
 /// How far a soft edge reaches, in pixels.
 const EDGE_REACH: i32 = 2;
-const PROBE_SIDE: f32 = 128.0;
-/// A background fills this share of the border, and leaves this share of all pixels for the logo.
-const FLAT_SHARE: f32 = 0.85;
-const LEAST_INK: f32 = 0.002;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Key {
-    /// Keeps the background.
-    None,
-    /// Keeps it, and says that it could be removed.
-    Suggest,
-    /// Removes the colour of the border, if that is flat.
-    Auto,
-    /// From 0 to 1.
-    Colour(Vec3),
-}
-
-pub fn apply(drawing: Drawing, key: Key, path: &Path) -> Result<Drawing> {
-    let name = path.display();
-    let background = match key {
-        Key::None => None,
-        Key::Colour(colour) => Some(colour * 255.0),
-        Key::Suggest | Key::Auto => flat_background(&drawing),
-    };
-    match background {
-        Some(_) if key == Key::Suggest => {
-            log::info!("{name} has a flat background, which dissolves with it: --key auto removes it");
-            Ok(drawing)
-        }
-        Some(colour) => {
-            drawing.keyed(colour).with_context(|| format!("the key leaves nothing of {name}: choose another"))
-        }
-        None => Ok(drawing),
-    }
-}
-
-fn flat_background(drawing: &Drawing) -> Option<Vec3> {
-    let probe = drawing.stretched(Rect { min: Vec2::ZERO, max: Vec2::splat(PROBE_SIDE) });
-    let side = PROBE_SIDE as i32;
-    // One pixel in, past the soft edge of a rectangle.
-    let ring = (1..side - 1).flat_map(|along| [(along, 1), (along, side - 2), (1, along), (side - 2, along)]);
-    let border = Vec::from_iter(ring.filter_map(|place| straight(&probe, place.into())));
-    let median = Vec3::from_array(std::array::from_fn(|channel| {
-        let mut values = Vec::from_iter(border.iter().map(|pixel| pixel[channel]));
-        values.sort_by(f32::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or_default()
-    }));
-    let is_background = |pixel: &Vec4| pixel.truncate().distance(median) <= NOISE;
-    let flat = border.iter().filter(|pixel| pixel.w > 250.0 && is_background(pixel)).count();
-    let all = (0..side * side).filter_map(|index| straight(&probe, IVec2::new(index % side, index / side)));
-    let ink = all.filter(|pixel| !is_background(pixel)).count();
-    (flat as f32 >= FLAT_SHARE * 4.0 * (PROBE_SIDE - 2.0) && ink as f32 >= LEAST_INK * PROBE_SIDE * PROBE_SIDE)
-        .then_some(median)
-}
 
 /// Makes the background transparent. A pixel on an edge is a mix of the background and of the ink beside it, so it gets
 /// that ink's colour, and its share of the mix as alpha. This leaves no fringe.
@@ -125,7 +67,7 @@ fn square(range: Range<i32>) -> impl Iterator<Item = IVec2> {
 }
 
 /// None outside the tile, and where it is transparent.
-fn straight(tile: &Tile<4>, place: IVec2) -> Option<Vec4> {
+pub fn straight(tile: &Tile<4>, place: IVec2) -> Option<Vec4> {
     let place = Some(place.as_uvec2()).filter(|place| place.cmplt(tile.size).all())?;
     let pixel = Vec4::from_array(tile.bytes.as_chunks().0[(place.y * tile.size.x + place.x) as usize].map(f32::from));
     (pixel.w > 0.0).then(|| (pixel.truncate() * 255.0 / pixel.w).extend(pixel.w))

@@ -1,5 +1,6 @@
 //! Reads a logo from an SVG file or a picture.
 
+use super::LONGEST_SIDE;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -9,9 +10,6 @@ use super::tile::Tile;
 use super::{MAX_FILE_MIB, svg};
 use crate::core::files;
 use crate::media::picture::{Encoded, Fit, Photo};
-
-/// A larger picture is shrunk: no frame could show more.
-pub const LONGEST_SIDE: u32 = 8192;
 
 pub fn load(path: &Path) -> Result<Drawing> {
     let is_svg = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg") || it.eq_ignore_ascii_case("svgz"));

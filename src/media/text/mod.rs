@@ -9,6 +9,7 @@ mod fallback;
 mod glyphs;
 mod ink;
 mod key;
+mod key_colour;
 mod language;
 mod layout;
 mod logo;
@@ -25,12 +26,14 @@ use std::collections::BTreeSet;
 pub use artwork::{Artwork, Paragraph, Traits, missing_glyphs};
 pub use catalogue::BUILT_IN_REGULAR;
 pub use ink::{Ink, InkPixel};
-pub use key::Key;
+pub use key_colour::Key;
 pub use raster::Raster;
 pub use typography::{Align, Typography};
 
 /// The largest font or SVG file, in mebibytes.
 const MAX_FILE_MIB: u64 = 256;
+/// A larger picture is shrunk: no frame could show more.
+const LONGEST_SIDE: u32 = 8192;
 
 /// Names the first few distinct characters, with their code points.
 fn name_characters(characters: &[char]) -> String {

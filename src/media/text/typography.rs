@@ -1,6 +1,7 @@
 //! How text is set.
 
 use anyhow::Result;
+use std::path::PathBuf;
 use strum::{Display, EnumString, VariantNames};
 
 use super::catalogue::{self, Query};
@@ -28,7 +29,7 @@ pub enum Align {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Typography {
     /// A font file or an installed family; `None` is the built-in font.
-    pub font: Option<String>,
+    pub font: Option<PathBuf>,
     /// From 1 to 1000, as in CSS. A family without that weight gives its nearest. `None` is bold, or a named face's own.
     pub weight: Option<u16>,
     /// A BCP 47 tag, which picks the regional forms of Chinese characters; `None` follows the text, then the locale.

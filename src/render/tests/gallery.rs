@@ -1,38 +1,42 @@
 //! The terrain on the GPU against that on the CPU, and how nodes cover each other.
 
+use glam::UVec2;
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::*;
 use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
 use crate::media::album::{Loader, PhotoLibrary};
+use crate::scene::Profile;
+use crate::scene::gallery::GalleryDrawable;
+use crate::scene::gallery::Photos;
+use crate::scene::gallery::Terrain;
 use crate::scene::gallery::tests::NEAR;
-use crate::scene::gallery::{GalleryState, NodeView, Setup, TerrainLod, View, terrain};
-use crate::show::Profile;
+use crate::scene::gallery::{GalleryState, GalleryView, NodeView, Setup, TerrainLod, terrain};
 
 const PLACES: [DVec2; 3] = [DVec2::ZERO, DVec2::new(1e6, -1e6), DVec2::new(-9e8, 9e8)];
 
-fn view(at: DVec2, frame: UVec2) -> View {
+fn view(at: DVec2, frame: UVec2) -> GalleryView {
     GalleryState::new(Setup { photos: 1, at: Some(at), frame, ..NEAR }, None).view()
 }
 
-fn subject(rig: &mut BenchScene, view: View) -> GallerySubject {
-    let extent = TerrainLod::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
-    rig.run(|commands| {
+fn drawable(harness: &mut Harness, view: GalleryView) -> GalleryDrawable {
+    let lod = TerrainLod::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
+    harness.run(|commands| {
         let photos =
             Some(Photos::new(commands, Loader::new(PhotoLibrary::demo(Default::default()), 32, 32), 1, 32, true)?);
-        Ok(GallerySubject { view, terrain: Terrain::new(commands, extent)?, photos, has_afterimage: false, glow: 0.0 })
+        Ok(GalleryDrawable { view, terrain: Terrain::new(commands, lod)?, photos, has_afterimage: false, glow: 0.0 })
     })
 }
 
 #[test]
 fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
-    let mut rig = BenchScene::new(true);
+    let mut harness = Harness::new(true);
     for at in PLACES {
-        let mut subject = subject(&mut rig, view(at, FULL_HD));
-        subject.terrain.chunks.cull(&subject.view);
-        let fills = subject.terrain.chunks.fills.clone();
-        rig.run(|commands| subject.prepare(commands));
-        let cells: Vec<Cell> = rig.read(&subject.terrain.cells);
+        let mut drawable = drawable(&mut harness, view(at, FULL_HD));
+        drawable.terrain.chunks.cull(&drawable.view);
+        let fills = drawable.terrain.chunks.fills.clone();
+        harness.run(|commands| drawable.prepare(commands));
+        let cells: Vec<Cell> = harness.read(&drawable.terrain.cells);
         assert!(fills.len() >= 4);
         for fill in fills {
             let (first, slot) = (fill.chunk * CHUNK_SIDE as i32, fill.slot * CHUNK_CELLS);
@@ -52,14 +56,14 @@ fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
 
 #[test]
 fn every_node_sits_on_a_particle() {
-    let mut rig = BenchScene::new(true);
+    let mut harness = Harness::new(true);
     for at in PLACES {
-        let mut subject = subject(&mut rig, view(at, FULL_HD));
-        rig.run(|commands| subject.prepare(commands));
-        let sprites = rig.sprites(&subject);
+        let mut drawable = drawable(&mut harness, view(at, FULL_HD));
+        harness.run(|commands| drawable.prepare(commands));
+        let sprites = harness.sprites(&drawable);
         let is_framed = |node: &&NodeView| node.screen.min(FULL_HD.as_vec2() - node.screen).min_element() > 0.0;
-        assert!(subject.view.nodes.iter().filter(is_framed).count() >= 3);
-        for node in subject.view.nodes.iter().filter(is_framed) {
+        assert!(drawable.view.nodes.iter().filter(is_framed).count() >= 3);
+        for node in drawable.view.nodes.iter().filter(is_framed) {
             assert!(sprites.iter().any(|sprite| sprite.centre.distance(node.screen) < 0.05), "{node:?}");
         }
     }
@@ -67,18 +71,18 @@ fn every_node_sits_on_a_particle() {
 
 #[test]
 fn an_overlap_of_nodes_is_never_darker_than_the_darker_one() {
-    let (mut rig, size) = (BenchScene::new(false), UVec2::new(160, 90));
-    let mut subject = subject(&mut rig, view(DVec2::ZERO, size));
+    let (mut harness, size) = (Harness::new(false), UVec2::new(160, 90));
+    let mut drawable = drawable(&mut harness, view(DVec2::ZERO, size));
     let mut renderer = Renderer::new(size, 1.0, RenderPath::Compute);
-    let model = NodeView { radius_px: 35.0, ..subject.view.nodes[0] };
+    let model = NodeView { radius_px: 35.0, ..drawable.view.nodes[0] };
     // Paper and paper, a fogged one over a near one, and half a photo over paper.
     for (visibility, hover) in [(1.0, 0.0), (0.3, 0.0), (1.0, 0.5)] {
         let behind = NodeView { screen: Vec2::new(65.0, 45.0), ..model };
         let before = NodeView { screen: Vec2::new(95.0, 45.0), visibility, hover, ..model };
         let [first, second, both] = [&[behind][..], &[before], &[behind, before]].map(|nodes| {
-            subject.view.nodes = nodes.iter().copied().collect();
-            rig.run(|commands| subject.prepare(commands));
-            rig.draw(&mut renderer, &subject, 0.0)
+            drawable.view.nodes = nodes.iter().copied().collect();
+            harness.run(|commands| drawable.prepare(commands));
+            harness.draw(&mut renderer, &drawable, 0.0)
         });
         assert!(both.difference(&first) > 50.0 && both.difference(&second) > 50.0);
         let light = |pixel: &Vec4| pixel.truncate().element_sum() / 3.0;

@@ -4,6 +4,13 @@ mod gallery;
 mod particles;
 mod simulation;
 
+use super::resources::sprite_variant;
+use crate::gpu::Commands;
+use crate::gpu::Format;
+use crate::gpu::Image;
+use crate::gpu::ImageUse;
+use anyhow::Result;
+use glam::UVec2;
 use glam::{Vec2, Vec4};
 use half::f16;
 
@@ -11,14 +18,14 @@ use super::simulation::Target;
 use super::*;
 use crate::core::layout::{Instance, Region};
 use crate::engine::tests::Frame;
-use crate::gpu::tests::{Verdict, validated};
+use crate::gpu::tests::{ValidationGuard, validated};
 use crate::gpu::{Buffer, Memory, Queue};
 
 const FULL_HD: UVec2 = UVec2::new(1920, 1080);
 
-struct BenchScene {
+struct Harness {
     queue: Queue,
-    _verdict: Verdict,
+    _validation: ValidationGuard,
 }
 
 /// An instance, unpacked.
@@ -31,10 +38,10 @@ struct Sprite {
     streak: Vec2,
 }
 
-impl BenchScene {
+impl Harness {
     fn new(baseline: bool) -> Self {
-        let (gpu, _verdict) = validated(baseline);
-        Self { queue: Queue::new(&gpu).unwrap(), _verdict }
+        let (gpu, _validation) = validated(baseline);
+        Self { queue: Queue::new(&gpu).unwrap(), _validation }
     }
 
     fn run<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> T {
@@ -53,14 +60,14 @@ impl BenchScene {
     }
 
     /// What the simulation packs for the raster path, in a full HD frame.
-    fn sprites(&mut self, subject: &dyn Drawable) -> Vec<Sprite> {
-        let bytes = subject.capacity() * size_of::<Instance>();
+    fn sprites(&mut self, drawable: &dyn Drawable) -> Vec<Sprite> {
+        let bytes = drawable.capacity() * size_of::<Instance>();
         let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
-        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &subject.params()));
+        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &drawable.params()));
         let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
         let count = self.run(|commands| {
             let mut sink = SpriteSink { commands, target, region, scale: 1.0, variant, simulated: 0 };
-            subject.simulate(&mut sink).map(|()| sink.simulated)
+            drawable.simulate(&mut sink).map(|()| sink.simulated)
         });
         let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
         let unpack = |instance: &Instance| {
@@ -72,12 +79,12 @@ impl BenchScene {
     }
 
     /// The next frame, `elapsed` seconds after the last.
-    fn draw(&mut self, renderer: &mut Renderer, subject: &dyn Drawable, elapsed: f64) -> Frame {
+    fn draw(&mut self, renderer: &mut Renderer, drawable: &dyn Drawable, elapsed: f64) -> Frame {
         let (gpu, size) = (self.queue.gpu(), renderer.layer.size);
         let image = Image::new(gpu, "frame", size, Format::R8G8B8A8_UNORM, ImageUse::Output).unwrap();
         let readback = Buffer::new(gpu, "readback", size.element_product() as usize * 4, Memory::Readback).unwrap();
         self.run(|commands| {
-            renderer.draw(commands, subject, &subject.params(), elapsed, Some((&image, &[])))?;
+            renderer.draw(commands, drawable, &drawable.params(), elapsed, Some((&image, &[])))?;
             commands.read_image(&image, &readback);
             Ok(())
         });

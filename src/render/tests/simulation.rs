@@ -1,17 +1,17 @@
 //! The title's simulation, against its formulas.
 
 use super::*;
-use crate::render::title::TitleSubject;
+use crate::scene::title::TitleDrawable;
 use crate::scene::title::tests::build;
 
 /// Every particle of a title in dots, in one order at all times; none for those that have gone.
 fn follow<const N: usize>(written: &str, times: [f64; N]) -> [Vec<Option<Sprite>>; N] {
-    let (mut rig, (title, frame)) = (BenchScene::new(false), build(written));
-    let mut subject = rig.run(|commands| TitleSubject::new(commands, title, frame));
+    let (mut harness, (title, frame)) = (Harness::new(false), build(written));
+    let mut drawable = harness.run(|commands| TitleDrawable::new(commands, title, frame));
     times.map(|seconds| {
-        subject.seconds = seconds;
-        let culled = subject.title.clips[0].cloud.shown_at(seconds as f32).start;
-        let sprites = rig.sprites(&subject).into_iter().map(|sprite| Some(sprite).filter(|it| it.diameter > 0.0));
+        drawable.seconds = seconds;
+        let culled = drawable.animation.clips[0].buffer.shown_at(seconds as f32).start;
+        let sprites = harness.sprites(&drawable).into_iter().map(|sprite| Some(sprite).filter(|it| it.diameter > 0.0));
         std::iter::repeat_n(None, culled).chain(sprites).collect()
     })
 }
@@ -26,7 +26,7 @@ fn particles_wait_fly_shrink_fade_and_die_as_the_formulas_say() {
     const TIME: f32 = 1.7;
     let written = "field=directional bend=0 gravity=200 shutter=180 fps=24";
     let [resting, flying] = follow(written, [0.0, TIME.into()]);
-    let ink = build(written).0.clips[0].cloud.motion.origin_rect().grown(-1.0);
+    let ink = build(written).0.clips[0].buffer.motion.origin_rect().grown(-1.0);
     let mut seen = [0; 3];
     for (rest, sprite) in resting.into_iter().map(Option::unwrap).zip(flying) {
         assert!((2.0..=6.0).contains(&rest.diameter) && rest.alpha == 1.0);

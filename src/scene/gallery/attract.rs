@@ -3,13 +3,13 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use super::camera::HOME_ZOOM;
+use super::camera::{Camera, HOME_ZOOM};
 use super::flight::{Flight, Pose, Route};
 use super::region::Region;
-use super::{GalleryState, terrain};
+use super::terrain;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Cue {
+pub enum Cue {
     Close,
     Depart,
     Arrive,
@@ -44,8 +44,6 @@ const PLACES_COMPARED: usize = 28;
 const SETTLEMENT_RADIUS_CELLS: u32 = 14;
 /// The camera circles a place by this much while it stays.
 const CIRCLING_RADIANS: f64 = 0.4;
-/// The tour prefers nodes that keep this share of the frame's shorter side from its edges.
-const FRAME_MARGIN: f32 = 0.12;
 
 pub struct Attract {
     next_cue: usize,
@@ -62,37 +60,37 @@ impl Attract {
         Self { next_cue, seconds_to_cue: 0.0, random: Rng::with_seed(seed), jump: None }
     }
 
-    /// Acts on the next cue once it is due.
-    pub fn tick(&mut self, gallery: &mut GalleryState, seconds: f64) {
+    /// Returns the next cue once it is due. Those that move the camera are carried out here.
+    pub fn tick(&mut self, camera: &mut Camera, reduces_motion: bool, seconds: f64) -> Option<Cue> {
         self.seconds_to_cue -= seconds;
         if self.seconds_to_cue > 0.0 {
-            return;
+            return None;
         }
         let (cue, pause) = SCRIPT[self.next_cue];
         (self.next_cue, self.seconds_to_cue) = ((self.next_cue + 1) % SCRIPT.len(), pause);
-        let from = gallery.camera.pose();
+        let from = camera.pose();
         match cue {
-            Cue::Close => gallery.show(None),
-            Cue::Depart if gallery.setup.reduces_motion => {
+            Cue::Depart if reduces_motion => {
                 (self.jump, self.seconds_to_cue) = (Some(self.destination(from)), FADE_SECONDS);
             }
             Cue::Depart => {
                 let route = Route::Arch(CRUISING_ZOOM);
-                gallery.camera.fly(Flight { from, to: self.destination(from), seconds: pause, route });
+                camera.fly(Flight { from, to: self.destination(from), seconds: pause, route });
             }
-            Cue::Arrive if gallery.setup.reduces_motion => {
-                self.jump.take().into_iter().for_each(|to| gallery.camera.jump(to))
-            }
+            Cue::Arrive if reduces_motion => self.jump.take().into_iter().for_each(|to| camera.jump(to)),
             Cue::Arrive => {
                 let turn = if self.random.bool() { CIRCLING_RADIANS } else { -CIRCLING_RADIANS };
                 let to = Pose { yaw_radians: from.yaw_radians + turn, ..from };
                 let seconds = SCRIPT[ARRIVAL..].iter().chain(&SCRIPT[..DEPARTURE]).map(|(_, pause)| pause).sum();
-                gallery.camera.fly(Flight { from, to, seconds, route: Route::Straight });
+                camera.fly(Flight { from, to, seconds, route: Route::Straight });
             }
-            Cue::Point => gallery.chosen = most_deserving(gallery),
-            Cue::Open if gallery.chosen.is_some() => gallery.show(gallery.chosen),
-            Cue::Open => self.seconds_to_cue = 0.0,
+            Cue::Close | Cue::Point | Cue::Open => {}
         }
+        Some(cue)
+    }
+
+    pub fn skip_pause(&mut self) {
+        self.seconds_to_cue = 0.0;
     }
 
     fn destination(&mut self, from: Pose) -> Pose {
@@ -107,17 +105,4 @@ impl Attract {
         };
         (0..PLACES_COMPARED).map(ahead).max_by_key(sites).unwrap_or(from)
     }
-}
-
-/// The slot of the node in view whose photo has waited longest to be opened.
-fn most_deserving(gallery: &GalleryState) -> Option<usize> {
-    let camera_view = gallery.camera.camera_view();
-    let claims = gallery.choosable().into_iter().filter_map(|node| {
-        Some((
-            !camera_view.shows(node.screen, FRAME_MARGIN),
-            gallery.pool.photo_queue.place_in_queue(node.photo)?,
-            node.slot,
-        ))
-    });
-    claims.min().map(|(.., slot)| slot)
 }

@@ -9,7 +9,7 @@ use super::camera_view::{self, CameraView};
 use super::ease::{Eased, Pace, decay};
 use super::flight::{Flight, Pose, Route};
 use super::keys::Steering;
-use super::{REACH, terrain};
+use super::terrain;
 
 /// Where the opening flight lands: amid ground that is thickly settled in every direction.
 pub const HOME: DVec2 = DVec2::new(-650.0, -1500.0);
@@ -246,5 +246,8 @@ impl Camera {
 }
 
 fn within_reach(ground: DVec2) -> DVec2 {
-    ground.clamp(DVec2::splat(-REACH), DVec2::splat(REACH))
+    ground.clamp(DVec2::splat(-WORLD_RADIUS), DVec2::splat(WORLD_RADIUS))
 }
+
+/// The camera stays within this many world units of the origin along x and z.
+pub const WORLD_RADIUS: f64 = 1e9;

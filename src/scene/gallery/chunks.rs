@@ -5,10 +5,10 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::View;
+use super::GalleryView;
 use super::terrain::{CELL_SIZE, smooth_height};
 use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, Region};
-use crate::show::Profile;
+use crate::scene::Profile;
 
 const CHUNK_SIZE: f64 = CELL_SIZE * CHUNK_SIDE as f64;
 /// Holds a chunk's particles around its middle: its own extent and slopes, the jitter, the scatter and a particle's size.
@@ -41,21 +41,21 @@ impl TerrainLod {
     /// An endless terrain, within a profile or else within a number of particles.
     pub fn endless(profile: &Profile, particles: Option<usize>) -> Self {
         let land = Region { corner: IVec2::splat(-(1 << 30)), size: IVec2::MAX };
-        let extent = Self {
+        let lod = Self {
             reach: profile.terrain_reach,
             per_cell: profile.terrain_grains,
             particle_scale: 0.4,
             exposure: 1.0,
             land,
         };
-        let Some(particles) = particles else { return extent };
+        let Some(particles) = particles else { return lod };
         let scaled = |share: f32| Self {
-            reach: (extent.reach * share.powf(0.35)).min(4000.0),
-            per_cell: ((extent.per_cell as f32 * share) as u32).max(1),
-            ..extent
+            reach: (lod.reach * share.powf(0.35)).min(4000.0),
+            per_cell: ((lod.per_cell as f32 * share) as u32).max(1),
+            ..lod
         };
         let shares = (-160..=160).rev().map(|step| 1.05f32.powi(step));
-        shares.map(scaled).find(|extent| extent.capacity() <= particles).unwrap_or(scaled(1e-3))
+        shares.map(scaled).find(|lod| lod.capacity() <= particles).unwrap_or(scaled(1e-3))
     }
 
     /// A square of about this many cells around the origin, with one full-sized particle each.
@@ -86,7 +86,7 @@ impl TerrainLod {
 }
 
 pub struct Chunks {
-    pub extent: TerrainLod,
+    pub lod: TerrainLod,
     /// Chunks that must be filled before the sowings are drawn. Whoever fills them empties this.
     pub fills: Vec<ChunkFill>,
     /// First particles first, so that if a very wide frame runs out of capacity, it loses only the finest.
@@ -107,11 +107,11 @@ struct CacheSlot {
 }
 
 impl Chunks {
-    pub fn new(extent: TerrainLod) -> Self {
-        let side = 2 * (f64::from(extent.reach * SIDEWAYS_REACH) / CHUNK_SIZE).ceil() as i32 + 3;
-        let (slots, instances) = (side.pow(2) as usize, extent.capacity() / CHUNK_CELLS as usize);
+    pub fn new(lod: TerrainLod) -> Self {
+        let side = 2 * (f64::from(lod.reach * SIDEWAYS_REACH) / CHUNK_SIZE).ceil() as i32 + 3;
+        let (slots, instances) = (side.pow(2) as usize, lod.capacity() / CHUNK_CELLS as usize);
         let (fills, in_view) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
-        Self { extent, fills, instances: Vec::with_capacity(instances), side, cache: vec![None; slots], in_view }
+        Self { lod, fills, instances: Vec::with_capacity(instances), side, cache: vec![None; slots], in_view }
     }
 
     pub fn slots(&self) -> usize {
@@ -119,10 +119,10 @@ impl Chunks {
     }
 
     /// Finds the arrivals and sowings of a view.
-    pub fn cull(&mut self, view: &View) {
+    pub fn cull(&mut self, view: &GalleryView) {
         let rows = view.eye_relative_to_clip.transpose();
         let depth = rows.w_axis;
-        let far = Vec4::W * self.extent.reach - depth;
+        let far = Vec4::W * self.lod.reach - depth;
         let planes = [far, depth + rows.x_axis, depth - rows.x_axis, depth + rows.y_axis, depth - rows.y_axis];
         let slack = |plane: Vec4| plane.truncate().abs().dot(HALF_EXTENT);
         let (first, last) = self.within_reach(view.eye.xz());
@@ -147,7 +147,7 @@ impl Chunks {
             }
             let nearest = (depth.dot(middle) - slack(depth)).max(1.0);
             let per_cell =
-                ((self.extent.detail_reach() / nearest).powi(2) as u32).saturating_add(1).min(self.extent.per_cell);
+                ((self.lod.detail_reach() / nearest).powi(2) as u32).saturating_add(1).min(self.lod.per_cell);
             self.in_view.push(ChunkInstance { corner, slot, detail: per_cell });
         }
         self.build_instances();
@@ -155,7 +155,7 @@ impl Chunks {
 
     /// The first and last chunk that are both on land and near enough to have a slot.
     fn within_reach(&self, eye: DVec2) -> (IVec2, IVec2) {
-        let (own, Region { corner, size }) = ((eye / CHUNK_SIZE).floor().as_ivec2(), self.extent.land);
+        let (own, Region { corner, size }) = ((eye / CHUNK_SIZE).floor().as_ivec2(), self.lod.land);
         let chunk_of = |cell: IVec2| cell.div_euclid(IVec2::splat(CHUNK_SIDE as i32));
         ((own - self.side / 2).max(chunk_of(corner)), (own + self.side / 2).min(chunk_of(corner + (size - 1))))
     }
@@ -163,7 +163,7 @@ impl Chunks {
     fn build_instances(&mut self) {
         let most = self.instances.capacity();
         self.instances.clear();
-        for detail in 0..self.extent.per_cell {
+        for detail in 0..self.lod.per_cell {
             self.in_view.retain(|chunk| chunk.detail > detail);
             let room = most - self.instances.len();
             self.instances.extend(self.in_view.iter().take(room).map(|&chunk| ChunkInstance { detail, ..chunk }));

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{Vec2, vec2};
 
 use super::pick;
-use super::view::View;
+use super::view::GalleryView;
 use crate::core::input::{Button, Event, Key};
 
 const MOVES_PER_SECOND: f32 = 60.0;
@@ -29,7 +29,7 @@ impl Tour {
     pub const START_ZOOM: f32 = 0.3;
 
     /// What the visitor does on seeing this view. Call it once a frame, and hand the events to the gallery.
-    pub fn events(&mut self, view: &View) -> Vec<Event> {
+    pub fn events(&mut self, view: &GalleryView) -> Vec<Event> {
         let frame = view.frame.as_vec2();
         let due =
             std::iter::from_fn(|| self.cues.pop_front_if(|(time, _)| *time <= view.time + super::INSTANT_SECONDS));

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 use serde::Serialize;
 
-use super::view::{NodeView, View};
+use super::view::{GalleryView, NodeView};
 
 #[derive(Serialize)]
 struct Line {
@@ -26,7 +26,7 @@ struct TracedNode {
     hover: f32,
 }
 
-impl View {
+impl GalleryView {
     /// This frame's line of a `--trace` file, without the line break. `name` gives a photo's file name.
     pub fn trace_line<Name: Into<String>>(&self, name: impl Fn(usize) -> Name) -> String {
         let name = |photo| name(photo).into();

@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2, Mat4, UVec2, Vec2};
 
-use super::POOL;
 use super::camera_view::CameraView;
 
 /// The share of a trail that is left after a sixtieth of a second.
@@ -11,7 +10,7 @@ pub const AFTERIMAGE: f32 = 0.8;
 
 /// The gallery at one instant.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct GalleryView {
     /// Seconds since the gallery began.
     pub time: f64,
     /// The size in pixels that `focal_px` and the nodes are measured in.
@@ -71,7 +70,7 @@ pub struct NodeView {
     pub detail: f32,
 }
 
-impl View {
+impl GalleryView {
     /// The terrain alone, from a camera that looks along −z at `target`.
     pub fn of_terrain(time: f64, target: DVec3, zoom: f32, frame: UVec2) -> Self {
         Self::through(&CameraView::new(target, zoom.into(), 0.0, frame), time)
@@ -100,3 +99,6 @@ impl View {
         }
     }
 }
+
+/// How many nodes there can be at once, whatever the number of photos.
+pub const POOL: usize = 64;

@@ -8,14 +8,16 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use super::script::MAX_TEXTS;
+
 use super::shape::PlacedShape;
 use super::spawn_points::{SamplingKey, SpawnPoints};
 use crate::core::files::Inputs;
 use crate::media::text::{Artwork, Ink, InkPixel, Raster, Traits};
+use crate::scene::MAX_PARTICLES;
 use crate::scene::title::container::{self, DAMAGED, Reader};
-use crate::show::{Layers, MAX_PARTICLES};
+use crate::scene::title::layers::Layers;
 
+pub const MAX_TEXTS: usize = 64;
 /// Powers of two, so that the sharp raster shrinks to whole pixels of a 4K frame.
 const MAGNIFICATIONS: [f32; 4] = [16.0, 8.0, 4.0, 2.0];
 /// A sharp raster is magnified more than twice only while it fits this many pixels, and its share of the limit.

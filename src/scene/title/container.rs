@@ -75,7 +75,7 @@ impl Reader {
             (&file).take(bytes).read_to_end(&mut read).map(|_| read)
         };
         let start = next(size_of::<Header>() as u64)?;
-        ensure!(start.starts_with(&MAGIC), "it is some other kind of file: make one with emberfield title --bake");
+        ensure!(start.starts_with(&MAGIC), "it is some other kind of file: bake a title to make one");
         let cut_short = "it is cut short: copy or bake it again";
         let header: Header = bytemuck::try_pod_read_unaligned(&start).ok().context(cut_short)?;
         let [version, length, crc32] = [header.version, header.stream_bytes, header.stream_crc32].map(u32::from_le);

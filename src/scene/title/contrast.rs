@@ -1,11 +1,12 @@
 //! How well a title stands out from its background, for people.
 
+use crate::scene::ContrastReport;
 use anyhow::Result;
 use glam::{Vec3, Vec4};
 
 use crate::core::math::colour::{self, contrast};
 use crate::media::text::Artwork;
-use crate::show::TitleSettings;
+use crate::scene::title::TitleSettings;
 
 /// WCAG's level AAA. Fading particles need the headroom.
 const GOOD_CONTRAST: f32 = 7.0;
@@ -43,44 +44,35 @@ impl LogoColours {
     }
 }
 
-#[derive(Clone)]
-pub struct ContrastReport {
-    pub words: String,
-    pub is_weak: bool,
-    /// Whether the ink has the background's own colour.
-    pub is_invisible: bool,
+/// The colours that must stay legible. `logo` is there if the ink has its own colours.
+pub fn inks(settings: &TitleSettings, logo: Option<Vec3>) -> Vec<Vec3> {
+    logo.map_or_else(|| settings.colours(), |mean| vec![mean])
 }
 
-impl ContrastReport {
-    /// `ratio` is the WCAG contrast of the weakest ink. `logo` is there if the ink has its own colours.
-    pub fn new(ratio: f32, background: Vec3, logo: Option<&LogoColours>, settings: &TitleSettings) -> Self {
-        let cure = if logo.is_some() { "--background, or --recolor" } else { "--color or --background" };
-        let faint_part =
-            logo.map(|logo| logo.faint_part(background)).filter(|&(share, _)| (NOTABLE_SHARE..0.99).contains(&share));
-        let life_colours = settings.life_color.iter().flat_map(|gradient| &gradient.0);
-        let faintest_life = life_colours.map(|&stop| contrast(stop, background)).reduce(f32::min);
-        let (words, is_weak) = match (faint_part, faintest_life) {
-            (Some((share, least)), _) => (
-                format!(
-                    "contrast {least:.2}:1 in {:.0}% of the logo, which will be hard to see: try another {cure}",
-                    100.0 * share
-                ),
-                true,
-            ),
-            _ if ratio < GOOD_CONTRAST => (
-                format!(
-                    "contrast {ratio:.2}:1, under {GOOD_CONTRAST}:1, so fading particles will be hard to see: try another {cure}"
-                ),
-                true,
-            ),
-            (_, Some(least)) if least < FAINT_CONTRAST => (
-                format!(
-                    "contrast {ratio:.2}:1 at rest but {least:.2}:1 in flight, so particles will vanish early: try another --life-color or --background"
-                ),
-                true,
-            ),
-            _ => (format!("contrast {ratio:.2}:1"), false),
-        };
-        Self { words, is_weak, is_invisible: ratio < 1.01 && faint_part.is_none() }
-    }
+/// None on a transparent background.
+pub fn report(settings: &TitleSettings, logo: Option<&LogoColours>) -> Option<ContrastReport> {
+    let background = settings.background_colour()?;
+    let weakest = |colours: &[Vec3]| colours.iter().map(|&colour| contrast(colour, background)).reduce(f32::min);
+    let ratio = weakest(&inks(settings, logo.map(LogoColours::mean)))?;
+    let cure = if logo.is_some() { "--background, or --recolor" } else { "--color or --background" };
+    let faint_part =
+        logo.map(|logo| logo.faint_part(background)).filter(|&(share, _)| (NOTABLE_SHARE..0.99).contains(&share));
+    let warning = match (faint_part, settings.life_color.as_ref().and_then(|gradient| weakest(&gradient.0))) {
+        (Some((share, least)), _) => Some(format!(
+            "{least:.2}:1 in {:.0}% of the logo, which will be hard to see: try another {cure}",
+            100.0 * share
+        )),
+        _ if ratio < GOOD_CONTRAST => Some(format!(
+            "{ratio:.2}:1, under {GOOD_CONTRAST}:1, so fading particles will be hard to see: try another {cure}"
+        )),
+        (_, Some(least)) if least < FAINT_CONTRAST => Some(format!(
+            "{ratio:.2}:1 at rest but {least:.2}:1 in flight, so particles will vanish early: try another --life-color or --background"
+        )),
+        _ => None,
+    };
+    Some(ContrastReport {
+        is_weak: warning.is_some(),
+        words: format!("contrast {}", warning.unwrap_or(format!("{ratio:.2}:1"))),
+        is_invisible: ratio < 1.01 && faint_part.is_none(),
+    })
 }

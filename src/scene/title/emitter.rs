@@ -7,8 +7,8 @@ use super::points::PlacedPoints;
 use super::sample::Sample;
 use super::shape::PlacedShape;
 use crate::core::math::{NoiseTile, Random};
+use crate::scene::title::TitleSettings;
 use crate::scene::title::particle_buffer::UnpackedParticle;
-use crate::show::TitleSettings;
 
 pub struct Emitter<'a> {
     pub front: Front<'a>,
@@ -48,7 +48,7 @@ impl<'a> Emitter<'a> {
                 // Inside a logo, partial coverage is translucency; on a letter's edge it is only anti-aliasing.
                 let alpha = if pixel.colour.is_some() { f32::from(pixel.coverage) / 255.0 } else { 1.0 };
                 let rank = biased(weight.map_or(chance, |depth| depth.sqrt().lerp(chance, 0.3)));
-                (origin, shape.colour(pixel, origin).extend(alpha), rank, pixel.letter)
+                (origin, shape.colour(pixel, origin, alpha), rank, pixel.letter)
             }
             EmitterSource::Given(scatter) => {
                 let (origin, colour, rank) = scatter.at(index);

@@ -3,9 +3,10 @@
 use glam::{FloatExt, Vec2};
 
 use super::front::Front;
-use super::shape::heading;
+use super::paint::heading;
 use crate::core::math::{NoiseTile, Random};
-use crate::show::{Field, TitleSettings};
+use crate::scene::title::TitleSettings;
+use crate::scene::title::settings::Field;
 
 /// The width of a gust, in design pixels.
 const GUST_SIZE: f32 = 110.0;

@@ -4,7 +4,8 @@ use glam::{FloatExt, Vec2};
 
 use super::shape::PlacedShape;
 use crate::core::math::{NoiseTile, Random, Rect};
-use crate::show::{SweepFrom, TitleSettings};
+use crate::scene::title::TitleSettings;
+use crate::scene::title::settings::SweepFrom;
 
 /// The widths of the noise's features, in design pixels.
 const BEND_SIZE: f32 = 130.0;

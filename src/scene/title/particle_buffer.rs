@@ -3,6 +3,7 @@
 //! They are sorted by birth, so that those in flight are one run of the buffer; then by place, so that neighbours
 //! in memory touch the same pixels; then by size, so that threads side by side have the same work to do.
 
+use super::paint::InkColour;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -11,9 +12,7 @@ use rayon::prelude::*;
 
 use crate::core::layout::{self, MorphTarget, Motion, Particle};
 use crate::core::math::Rect;
-use crate::core::math::packing::{
-    pack_snorm_2x16, pack_unorm_2x16, pack_unorm_4x8, unpack_snorm_2x16, unpack_unorm_2x16,
-};
+use crate::core::math::packing::{pack_snorm_2x16, pack_unorm_2x16, unpack_snorm_2x16, unpack_unorm_2x16};
 
 /// Births are told apart to this many bits when culling.
 const BUCKET_BITS: u32 = 5;
@@ -32,7 +31,7 @@ pub struct UnpackedParticle {
     pub birth: f32,
     /// Across [`Motion::sizes`] and [`Motion::lives`].
     pub rank: f32,
-    pub colour: Vec4,
+    pub colour: InkColour,
 }
 
 impl UnpackedParticle {
@@ -41,7 +40,7 @@ impl UnpackedParticle {
             origin: pack_unorm_2x16(motion.origin_rect().share_of(self.origin)),
             travel: pack_snorm_2x16(self.travel / motion.longest_travel),
             birth_and_rank: pack_unorm_2x16(Vec2::new(self.birth, self.rank)),
-            colour: pack_unorm_4x8(self.colour),
+            colour: self.colour.pack(),
         }
     }
 }
@@ -60,8 +59,8 @@ pub struct ParticleBuffer {
 /// A run of particles that set off at about the same time.
 struct SpawnBucket {
     particles: Range<usize>,
-    shown: Range<f32>,
-    first_birth: f32,
+    /// The first and the last, across [`Motion::births`].
+    births: Vec2,
     /// Where its particles start, and where their travel alone would take them.
     origins: Rect,
     destinations: Rect,
@@ -74,7 +73,7 @@ impl ParticleBuffer {
     }
 
     /// A cloud whose particles turn into other particles.
-    pub fn morph_target(mut pairs: Vec<(Particle, MorphTarget)>, motion: Motion, variant: u32) -> Self {
+    pub fn morphing(mut pairs: Vec<(Particle, MorphTarget)>, motion: Motion, variant: u32) -> Self {
         sort(&mut pairs, variant, |(particle, _)| particle);
         let (particles, morph_targets) = pairs.into_iter().unzip();
         Self::of_sorted(particles, morph_targets, motion, variant | layout::MORPHING)
@@ -87,7 +86,7 @@ impl ParticleBuffer {
             (first - run.len()..first, run)
         });
         let runs: Vec<_> = runs.collect();
-        let buckets = runs.into_par_iter().map(|(range, run)| SpawnBucket::new(range, run, &motion, variant)).collect();
+        let buckets = runs.into_par_iter().map(|(range, run)| SpawnBucket::new(range, run, &motion)).collect();
         Self { particles, morph_targets, motion, variant, buckets }
     }
 
@@ -104,18 +103,26 @@ impl ParticleBuffer {
 
     /// Holds every particle between two times.
     pub fn bounds_during(&self, from: f32, to: f32) -> Rect {
-        self.buckets_during(from, to).fold(Rect::EMPTY, |all, bucket| all.union(bucket.bounds_until(to, &self.motion)))
+        self.buckets_during(from, to)
+            .fold(Rect::EMPTY, |all, bucket| all.union(bucket.bounds_until(to, &self.motion, self.variant)))
     }
 
     fn buckets_during(&self, from: f32, to: f32) -> impl Iterator<Item = &SpawnBucket> {
-        self.buckets.iter().filter(move |bucket| bucket.shown.start <= to && from <= bucket.shown.end)
+        let has = |bits| self.variant & bits == bits;
+        let (shows_before, shows_after) = (
+            has(layout::REBORN) || has(layout::RESTING),
+            has(layout::REBORN) || has(layout::RESTING | layout::MORPHING),
+        );
+        self.buckets.iter().filter(move |bucket| {
+            let births = bucket.birth_times(&self.motion);
+            (shows_before || births.x <= to) && (shows_after || from <= births.y + self.motion.lives.max_element())
+        })
     }
 }
 
 impl SpawnBucket {
-    fn new(particles: Range<usize>, run: &[Particle], motion: &Motion, variant: u32) -> Self {
-        let has = |bits| variant & bits == bits;
-        let (origins, life) = (motion.origin_rect(), motion.lives.max_element());
+    fn new(particles: Range<usize>, run: &[Particle], motion: &Motion) -> Self {
+        let origins = motion.origin_rect();
         let (mut starts, mut destinations, mut births) = (Rect::EMPTY, Rect::EMPTY, Vec2::new(1.0, 0.0));
         for particle in run {
             let origin = origins.min + origins.size() * unpack_unorm_2x16(particle.origin);
@@ -124,29 +131,30 @@ impl SpawnBucket {
             let birth = unpack_unorm_2x16(particle.birth_and_rank).x;
             births = Vec2::new(births.x.min(birth), births.y.max(birth));
         }
-        let births = births.map(|share| motion.births.x.lerp(motion.births.y, share));
-        let lasts = has(layout::REBORN) || has(layout::RESTING | layout::MORPHING);
-        let start = if has(layout::REBORN) || has(layout::RESTING) { f32::NEG_INFINITY } else { births.x };
-        Self {
-            particles,
-            shown: start..if lasts { f32::INFINITY } else { births.y + life },
-            first_birth: if has(layout::REBORN) { f32::NEG_INFINITY } else { births.x },
-            origins: starts,
-            destinations,
-        }
+        Self { particles, births, origins: starts, destinations }
+    }
+
+    fn birth_times(&self, motion: &Motion) -> Vec2 {
+        self.births.map(|share| motion.births.x.lerp(motion.births.y, share))
     }
 
     /// Holds everywhere that its particles have been by a time.
-    fn bounds_until(&self, time: f32, motion: &Motion) -> Rect {
-        let (shortest, longest) = (motion.lives.min_element(), motion.lives.max_element());
-        let age = (time - self.first_birth).clamp(0.0, longest);
+    fn bounds_until(&self, time: f32, motion: &Motion, variant: u32) -> Rect {
+        let (shortest, longest) = (motion.lives.min_element().max(motion.shortest_life), motion.lives.max_element());
+        let age = if variant & layout::REBORN != 0 {
+            longest
+        } else {
+            (time - self.birth_times(motion).x).clamp(0.0, longest)
+        };
+        let travel_scale =
+            if variant & layout::MORPHING != 0 { 1.0 } else { (motion.lives / motion.packed_lives).max_element() };
         let reached = |life: f32| {
             let points = motion.curves.iter().take((age / life * layout::CURVE_STEPS as f32).min(1e3) as usize + 2);
             points.fold(0f32, |furthest, point| furthest.max(point[0]))
         };
         // An overshoot may carry any particle, wherever it started, past its destination by a share of the longest way.
-        let overshoot = (reached(shortest) - 1.0).max(0.0) * motion.longest_travel;
-        let (share, Self { origins, destinations, .. }) = (reached(shortest).min(1.0), self);
+        let overshoot = (reached(shortest) * travel_scale - 1.0).max(0.0) * motion.longest_travel;
+        let (share, Self { origins, destinations, .. }) = ((reached(shortest) * travel_scale).min(1.0), self);
         let way = origins
             .including(origins.min.lerp(destinations.min, share))
             .including(origins.max.lerp(destinations.max, share));
@@ -173,6 +181,7 @@ impl Motion {
         Self {
             origins: [origins.min.x, origins.min.y, origins.max.x, origins.max.y],
             lives: Vec2::ONE,
+            packed_lives: Vec2::ONE,
             sizes: Vec2::ONE,
             longest_travel: 1.0,
             flow_size: 1.0,

@@ -1,11 +1,12 @@
 //! A caller's own particles, in place of those that are sampled from a text.
 
 use anyhow::{Result, ensure};
-use glam::{FloatExt, Vec2, Vec4};
+use glam::{FloatExt, Vec2};
 
-use super::paint::Paint;
+use super::paint::{GradientAxis, InkColour};
 use crate::core::math::{Rect, colour};
-use crate::show::{MAX_PARTICLES, TitleSettings};
+use crate::scene::MAX_PARTICLES;
+use crate::scene::title::TitleSettings;
 
 /// Origins are packed into 16 bits across their bounds, which is a third of a pixel at this distance.
 const FURTHEST: f32 = 10_000.0;
@@ -49,8 +50,7 @@ impl Point {
         Self { velocity: Some(Vec2::new(x, y)), ..self }
     }
 
-    /// As if it had been given no velocity.
-    pub(crate) fn adrift(self) -> Self {
+    pub(super) fn without_velocity(self) -> Self {
         Self { velocity: None, ..self }
     }
 
@@ -82,7 +82,7 @@ pub struct PlacedPoints<'a> {
     /// The least and greatest diameter.
     pub sizes: Vec2,
     origin: Vec2,
-    paint: Paint,
+    gradient: GradientAxis,
 }
 
 impl<'a> PlacedPoints<'a> {
@@ -92,22 +92,21 @@ impl<'a> PlacedPoints<'a> {
         // Grown, so that points in one line still span an area for the front to cross.
         let bounds = points.iter().fold(Rect::EMPTY, |all, point| all.including(origin + point.position)).grown(0.5);
         let sizes = points.iter().fold([f32::MAX, 0.0], |[least, most], it| [least.min(it.size), most.max(it.size)]);
-        Self { points, bounds, sizes: sizes.into(), origin, paint: Paint::new(settings, bounds) }
+        Self { points, bounds, sizes: sizes.into(), origin, gradient: GradientAxis::new(settings, bounds) }
     }
 
     /// A point's place in the frame, its colour, and its rank among the sizes unless they are all the same.
-    pub fn at(&self, index: usize) -> (Vec2, Vec4, Option<f32>) {
+    pub fn at(&self, index: usize) -> (Vec2, InkColour, Option<f32>) {
         let Point { position, size, colour, .. } = self.points[index];
         let own = |[red, green, blue, alpha]: [u8; 4]| {
             colour::from_bytes([red, green, blue]).extend(f32::from(alpha) / 255.0)
         };
         let place = self.origin + position;
         let rank = (self.sizes.x < self.sizes.y).then(|| f32::inverse_lerp(self.sizes.x, self.sizes.y, size));
-        (place, colour.map_or_else(|| self.paint.at(place).extend(1.0), own), rank)
+        (place, colour.map_or_else(|| self.gradient.paint(place, 1.0), |colour| own(colour).into()), rank)
     }
 
-    /// The colour of them all, if the scene gives them just one.
-    pub fn only_colour(&self) -> Option<glam::Vec3> {
-        self.paint.only_colour().filter(|_| self.points.iter().all(|point| point.colour.is_none()))
+    pub fn colours(&self) -> impl Iterator<Item = InkColour> {
+        (0..self.points.len()).map(|index| self.at(index).1)
     }
 }

@@ -1,12 +1,13 @@
 //! One text or logo, placed in the frame and drawn at design size.
 
 use anyhow::Result;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use super::paint::Paint;
+use super::paint::{GradientAxis, InkColour};
 use crate::core::math::{Rect, colour};
 use crate::media::text::{Artwork, Ink, InkPixel};
-use crate::show::{TitleSettings, Wrap};
+use crate::scene::title::TitleSettings;
+use crate::scene::title::settings::Wrap;
 
 /// The share of the frame that ink stays inside.
 const SAFE_AREA: f32 = 0.9;
@@ -25,7 +26,7 @@ pub struct PlacedShape {
     pub bounds: Rect,
     /// One pixel to a design pixel, whatever the frame, so that every frame size has the same particles.
     pub ink: Ink,
-    paint: Paint,
+    gradient: GradientAxis,
     recolours: bool,
 }
 
@@ -36,8 +37,8 @@ impl PlacedShape {
         let slack = ((frame * SAFE_AREA - size) / 2.0).max(Vec2::ZERO);
         let centre = frame / 2.0 + (frame * (settings.position.as_vec2() - 0.5)).clamp(-slack, slack);
         let bounds = Rect::around(centre, size);
-        let paint = Paint::new(settings, bounds);
-        Ok(Self { ink: artwork.rasterize(scale)?, artwork, scale, bounds, paint, recolours: settings.recolor })
+        let gradient = GradientAxis::new(settings, bounds);
+        Ok(Self { ink: artwork.rasterize(scale)?, artwork, scale, bounds, gradient, recolours: settings.recolor })
     }
 
     /// Where a point of [`Self::ink`] is in the frame.
@@ -45,18 +46,15 @@ impl PlacedShape {
         self.bounds.min + ink_point - Ink::MARGIN as f32
     }
 
-    pub fn colour(&self, pixel: InkPixel, point: Vec2) -> Vec3 {
+    pub fn colour(&self, pixel: InkPixel, point: Vec2, alpha: f32) -> InkColour {
         match pixel.colour {
-            Some(own) if !self.recolours => colour::from_bytes(own),
-            _ => self.paint.at(point),
+            Some(own) if !self.recolours => InkColour::Own(colour::from_bytes(own).extend(alpha)),
+            _ => self.gradient.paint(point, alpha),
         }
     }
 
-    /// The colour of all of it, if it has just one.
-    pub fn only_colour(&self) -> Option<Vec3> {
-        let inked = self.ink.pixels.iter().filter(|pixel| pixel.coverage > 0);
-        let mut colours = inked.map(|&pixel| self.colour(pixel, Vec2::ZERO));
-        colours.next().filter(|&first| self.paint.only_colour().is_some() && colours.all(|colour| colour == first))
+    pub fn colours(&self) -> impl Iterator<Item = InkColour> {
+        self.ink.pixels.iter().filter(|pixel| pixel.coverage > 0).map(|&pixel| self.colour(pixel, Vec2::ZERO, 1.0))
     }
 }
 
@@ -84,9 +82,4 @@ pub fn fit(artwork: &Artwork, settings: &TitleSettings, frame: Vec2) -> (Artwork
     let artwork = if wraps { artwork.wrapped_to_fill(area, largest) } else { artwork.clone() };
     let scale = scale_in(area, &artwork);
     (artwork, scale)
-}
-
-/// A unit vector in the frame, whose y runs down, for an angle where 0 is right and 90 up.
-pub fn heading(degrees: f32) -> Vec2 {
-    Vec2::from_angle(-degrees.to_radians())
 }

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::{Sample, sample, step_for_count};
 use super::shape::PlacedShape;
+use crate::scene::Profile;
+use crate::scene::title::TitleSettings;
 use crate::scene::title::particle_buffer::ensure_room_for;
-use crate::show::{Profile, TitleSettings};
 
 /// The same recipe on the same ink gives the same particles, so baked ones are used wherever theirs is asked for.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -2,29 +2,34 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Title, TitleAssets};
+use super::{Animation, TitleSpec};
 use crate::core::math::Rect;
 use crate::core::math::packing::{unpack_snorm_2x16, unpack_unorm_2x16};
+use crate::scene::Loaded;
 use crate::scene::title::particle_buffer::ParticleBuffer;
+use crate::show::Show;
+use crate::show::ShowSource;
 use crate::show::tests::flags;
-use crate::show::{SceneSettings, Show};
 
-fn script(written: &str) -> (Show, anyhow::Result<TitleAssets>) {
-    let show = Show::single("title", None, &flags(&format!("text=EMBER preset=dots {written}"))).unwrap();
-    let SceneSettings::Title(settings) = &show.scenes[0] else { unreachable!() };
-    let script = TitleAssets::new(settings);
-    (show, script)
+fn show(written: &str) -> Show {
+    ShowSource::lone(&super::KIND, None, &flags(&format!("text=EMBER preset=dots {written}"))).read().unwrap()
+}
+
+fn load(written: &str) -> anyhow::Result<Loaded> {
+    let show = show(written);
+    show.scenes[0].spec.load(&show.context())
 }
 
 /// EMBER in dots, unless the flags say otherwise.
-pub fn build(written: &str) -> (Title, UVec2) {
-    let (show, script) = script(written);
-    (script.unwrap().build(show.size(), show.fps(), &show.profile).unwrap(), show.size())
+pub fn build(written: &str) -> (Animation, UVec2) {
+    let show = show(written);
+    let spec: &TitleSpec = show.scenes[0].spec.downcast().unwrap();
+    (spec.assets().unwrap().build(&spec.settings, &show.context()).unwrap().0, show.size())
 }
 
-/// The first act's.
-fn cloud(written: &str) -> ParticleBuffer {
-    build(written).0.clips.remove(0).cloud
+/// The first clip's.
+fn buffer(written: &str) -> ParticleBuffer {
+    build(written).0.clips.remove(0).buffer
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +41,7 @@ struct Unpacked {
 }
 
 fn particles(written: &str) -> Vec<Unpacked> {
-    let ParticleBuffer { particles, motion, .. } = cloud(written);
+    let ParticleBuffer { particles, motion, .. } = buffer(written);
     let unpack = |particle: &crate::core::layout::Particle| Unpacked {
         origin: motion.origin_rect().min + motion.origin_rect().size() * unpack_unorm_2x16(particle.origin),
         travel: unpack_snorm_2x16(particle.travel) * motion.longest_travel,
@@ -55,7 +60,7 @@ fn mean(vectors: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
 
 #[test]
 fn the_palettes_have_their_contrasts_and_a_weak_one_is_noted() {
-    let report = |written: &str| script(written).1.unwrap().contrast.map(|report| (report.words, report.is_weak));
+    let report = |written: &str| load(written).unwrap().contrast.map(|report| (report.words, report.is_weak));
     for (palette, ratio) in [("white", "15.99"), ("yellow", "12.13"), ("cyan", "9.88"), ("pink", "7.38")] {
         assert_eq!(report(&format!("palette={palette}")), Some((format!("contrast {ratio}:1"), false)));
     }
@@ -69,7 +74,7 @@ fn the_length_is_the_sum_of_the_parts() {
     for (written, seconds) in
         [("", 4.0), ("duration=2", 2.0), ("assemble=true", 6.7), ("then=A", 7.5), ("assemble=true dissolve=false", 3.5)]
     {
-        assert_eq!(script(written).1.unwrap().length(), seconds, "{written}");
+        assert_eq!(show(written).scenes[0].spec.length(), Some(seconds), "{written}");
     }
 }
 
@@ -134,7 +139,7 @@ fn by_letter_one_has_gone_before_the_next_starts() {
 
 #[test]
 fn the_count_follows_the_step_then_the_profile_then_the_target() {
-    let count = |written| cloud(written).len() as f32;
+    let count = |written| buffer(written).len() as f32;
     assert!((count("sample-step=3") / count("sample-step=6") - 4.0).abs() < 0.3);
     for (written, cap) in [
         ("sample-step=0.5", 50_000.0),
@@ -145,7 +150,7 @@ fn the_count_follows_the_step_then_the_profile_then_the_target() {
     ] {
         assert!((0.99 * cap..=cap).contains(&count(written)), "{written}");
     }
-    let refusal = script("particles=100000000 then=A").1.err().unwrap().to_string();
+    let refusal = load("particles=100000000 then=A").err().unwrap().to_string();
     assert!(refusal.contains("--particles") && refusal.contains("2 texts"), "{refusal}");
 }
 
@@ -153,7 +158,7 @@ fn the_count_follows_the_step_then_the_profile_then_the_target() {
 fn the_text_stays_inside_the_safe_area() {
     let long = format!("text={}", "W".repeat(60));
     for written in [&long, "font-size=2000", "position=1,0", "position=0,1 size=1080x1920"] {
-        let frame = crate::core::math::design_size(script(written).0.size());
+        let frame = crate::core::math::design_size(show(written).size());
         let Rect { min, max } = bounds(&particles(written));
         assert!(min.cmpge(0.049 * frame).all() && max.cmple(0.951 * frame).all(), "{written}: {min} to {max}");
     }
@@ -163,8 +168,9 @@ fn the_text_stays_inside_the_safe_area() {
 
 #[test]
 fn every_frame_of_one_shape_has_the_same_particles_and_another_seed_has_others() {
-    let packed =
-        |written| bytemuck::cast_slice::<_, u8>(&cloud(&format!("text=EMBERFIELD_EMBER {written}")).particles).to_vec();
+    let packed = |written| {
+        bytemuck::cast_slice::<_, u8>(&buffer(&format!("text=EMBERFIELD_EMBER {written}")).particles).to_vec()
+    };
     assert!(["size=1600x900", "size=3840x2160", "size=176x99"].iter().all(|size| packed(size) == packed(&"")));
     assert!(packed(&"seed=1") != packed(&""));
 }

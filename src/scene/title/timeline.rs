@@ -3,7 +3,7 @@
 //! A title is: an optional assembly; then, for each text, a hold and a flight; then a blank. A flight carries the
 //! particles into the next text or, after the last, away.
 
-use crate::show::TitleSettings;
+use crate::scene::title::TitleSettings;
 
 #[derive(Clone, Copy)]
 pub struct Timeline {
@@ -14,12 +14,14 @@ pub struct Timeline {
     assembles: bool,
     dissolves: bool,
     texts: usize,
+    /// The real seconds that all of it is stretched to.
+    duration: Option<f64>,
 }
 
 impl Timeline {
     pub fn new(settings: &TitleSettings, texts: usize) -> Self {
-        let &TitleSettings { hold, sweep, lifetime, blank, assemble, dissolve, .. } = settings;
-        Self { hold, sweep, lifetime, blank, assembles: assemble, dissolves: dissolve, texts }
+        let &TitleSettings { hold, sweep, lifetime, blank, assemble, dissolve, duration, .. } = settings;
+        Self { hold, sweep, lifetime, blank, assembles: assemble, dissolves: dissolve, texts, duration }
     }
 
     pub fn flight(self) -> f32 {
@@ -54,8 +56,19 @@ impl Timeline {
         (self.last_seen() + f32::from(self.dissolves) * self.blank).max(0.01)
     }
 
-    /// From the first movement to the last.
-    pub fn moving(self) -> std::ops::Range<f32> {
-        if self.assembles { 0.0..self.last_seen() } else { self.hold..self.last_seen() }
+    /// Its length in real seconds.
+    pub fn seconds(self) -> f64 {
+        // Rounded, because sums of f32 land a hair off, which would add a frame.
+        self.duration.unwrap_or_else(|| (f64::from(self.length()) * 1e5).round() / 1e5)
+    }
+
+    /// Seconds on the title's own clock to a real second.
+    pub fn pace(self) -> f64 {
+        f64::from(self.length()) / self.seconds()
+    }
+
+    /// From the first movement to the last, in real seconds.
+    pub fn moving_seconds(self) -> std::ops::Range<f64> {
+        f64::from(if self.assembles { 0.0 } else { self.hold }) / self.pace()..f64::from(self.last_seen()) / self.pace()
     }
 }

@@ -1,10 +1,13 @@
 //! Settings and shows in files.
 
 use std::fs;
+use std::path::Path;
 
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::*;
+use crate::core::error::UsageError;
 
 fn read(toml: impl AsRef<[u8]>, read: impl Fn(&Path) -> Result<Show>) -> (TempDir, Result<Show>) {
     let folder = TempDir::new().unwrap();
@@ -14,10 +17,10 @@ fn read(toml: impl AsRef<[u8]>, read: impl Fn(&Path) -> Result<Show>) -> (TempDi
 }
 
 fn title_from(toml: &str, written: &str) -> TitleSettings {
-    match read(toml, |path| Show::single("title", Some(path), &flags(written))).1.unwrap().scenes.remove(0) {
-        SceneSettings::Title(settings) => *settings,
-        other => panic!("{other:?} is no title"),
-    }
+    settings_of(
+        &read(toml, |path| ShowSource::lone(&crate::scene::title::KIND, Some(path), &flags(written)).read()).1.unwrap(),
+        0,
+    )
 }
 
 #[test]
@@ -39,9 +42,9 @@ fn a_file_as_editors_save_it_reads_like_its_flags() {
 fn a_shows_paths_start_at_its_folder_and_flags_reach_every_scene() {
     let toml = "profile = 'mobile'\n[[scene]]\nkind = 'title'\nimage = 'art/logo.svg'\nfont = 'Noto Sans'\n\
         [[scene]]\nkind = 'gallery'\nphotos = '~/Pictures'";
-    let (folder, show) = read(toml, |path| Show::read(Some(path), &flags("seed=5")));
+    let (folder, show) = read(toml, |path| ShowSource::show(Some(path), &flags("seed=5")).read());
     let show = show.unwrap();
-    let [SceneSettings::Title(title), SceneSettings::Gallery(gallery)] = &show.scenes[..] else { panic!("{show:?}") };
+    let (title, gallery): (TitleSettings, GallerySettings) = (settings_of(&show, 0), settings_of(&show, 1));
     assert_eq!(title.image, Some(folder.path().join("art/logo.svg")));
     assert_eq!(title.font, Some(NameOrFile::Name("Noto Sans".into())));
     assert_eq!(gallery.photos, std::env::home_dir().map(|home| home.join("Pictures")));
@@ -74,17 +77,19 @@ fn a_mistake_is_named_with_its_line_and_its_cure() {
         ("text = 'A'".into(), &["no scenes"]),
         ("#".repeat(2 << 20), &["x.toml", "larger than the limit of 1 MiB"]),
     ] {
-        let error = read(toml, |path| Show::read(Some(path), &[])).1.unwrap_err();
+        let error = read(toml, |path| ShowSource::show(Some(path), &[]).read()).1.err().unwrap();
         let message = format!("{error:#}");
         assert!(!error.is::<UsageError>() && words.iter().all(|word| message.contains(word)), "{words:?}: {message}");
     }
-    let error = read(b"text = 'caf\xe9'", |path| Show::single("title", Some(path), &[])).1.unwrap_err();
+    let error = read(b"text = 'caf\xe9'", |path| ShowSource::lone(&crate::scene::title::KIND, Some(path), &[]).read())
+        .1
+        .err()
+        .unwrap();
     assert!(format!("{error:#}").contains("save it as UTF-8"), "{error}");
 }
 
 #[test]
 fn an_empty_profile_is_refused_in_place_of_drawing_as_desktop() {
-    let error =
-        read("# Tuned for\n", |path| Show::staged(flags(&format!("profile={}", path.display()))).map(|it| it.0));
-    assert!(error.1.unwrap_err().to_string().contains("x.toml has no settings"));
+    let error = read("# Tuned for\n", |path| ShowSource::show(None, &[Assignment::of_path("profile", path)]).read());
+    assert!(error.1.err().unwrap().to_string().contains("x.toml has no settings"));
 }

@@ -1,3 +1,4 @@
+mod edits;
 mod files;
 mod properties;
 mod released;
@@ -5,9 +6,13 @@ mod released;
 use glam::{UVec2, Vec3};
 use strum::VariantNames;
 
-use super::title::Preset;
 use super::*;
 use crate::core::math::Curve;
+use crate::scene::Profile;
+use crate::scene::gallery::GallerySettings;
+use crate::scene::title::TitleSettings;
+use crate::scene::title::settings::{Field, Preset, Sampling, SweepFrom};
+use crate::settings::{Assignment, NameOrFile, Settings};
 
 /// Flags, written as `name=value` between spaces.
 pub fn flags(written: &str) -> Vec<Assignment> {
@@ -20,7 +25,11 @@ pub fn presets() -> impl Iterator<Item = &'static str> {
 }
 
 fn title(written: &str) -> TitleSettings {
-    TitleSettings::resolve(&flags(written)).unwrap()
+    crate::scene::title::TitleSpec::new(&flags(written), None).unwrap().settings
+}
+
+fn settings_of<T: Settings + Clone>(show: &Show, scene: usize) -> T {
+    show.scenes[scene].spec.settings().downcast::<T>().unwrap().clone()
 }
 
 #[test]

@@ -50,15 +50,17 @@ proptest! {
     fn shows_and_profiles_read_the_same_however_they_are_saved(saving in Saving::any(), head in "(# \\PC{0,9}\n| *\n){0,3}") {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, saving.bytes(&format!("{head}{SHOW}"))).unwrap();
-        prop_assert_eq!(Show::read(Some(file.path()), &[]).unwrap(), Show::parse(SHOW, Some(file.path()), &[], &[]).unwrap());
-        std::fs::write(&file, saving.bytes(&(head + Profile::built_in("mobile").unwrap()))).unwrap();
+        let source = ShowSource::show(Some(file.path()), &[]);
+let [saved, clean] = [source.read(), source.parse(SHOW)].map(Result::unwrap).map(|show| (settings_of::<TitleSettings>(&show, 0), settings_of::<GallerySettings>(&show, 1), show.stage, show.play));
+prop_assert_eq!(saved, clean);
+std::fs::write(&file, saving.bytes(&(head + Profile::built_in("mobile").unwrap()))).unwrap();
         let [saved, clean] = [NameOrFile::File(file.path().into()), NameOrFile::Name("mobile".into())];
         prop_assert_eq!(Profile::load(&saved).unwrap(), Profile::load(&clean).unwrap());
     }
 
     #[test]
     fn a_damaged_show_plays_or_is_refused_with_its_file(text in damaged(SHOW)) {
-        if let Err(error) = Show::parse(&text, Some("x.toml".as_ref()), &[], &[]) {
+        if let Err(error) = ShowSource::show(Some("x.toml".as_ref()), &[]).parse(&text) {
             let message = format!("{error:#}");
             prop_assert!(message.starts_with("x.toml") || message.starts_with("cannot read"), "{message}");
         }

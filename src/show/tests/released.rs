@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::*;
+use crate::settings::Document;
 
 fn released(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released-0.1").join(name)
@@ -22,10 +23,10 @@ fn count_in_force<S: Settings + Clone + PartialEq + std::fmt::Debug>(group: &S, 
 
 #[test]
 fn a_settings_file_opens_whole() {
-    let show = Show::single("title", Some(&released("title.toml")), &[]).unwrap();
+    let show = ShowSource::lone(&crate::scene::title::KIND, Some(&released("title.toml")), &[]).read().unwrap();
     let written = Document::read(&released("title.toml")).unwrap().settings;
-    let [SceneSettings::Title(title)] = &show.scenes[..] else { panic!("not one title") };
-    assert_eq!(count_in_force(&show.stage, &written) + count_in_force(&**title, &written), written.len());
+    let title: TitleSettings = settings_of(&show, 0);
+    assert_eq!(count_in_force(&show.stage, &written) + count_in_force(&title, &written), written.len());
     assert_eq!(
         (title.swirl_size, title.then.len(), title.colours()[1]),
         (150.0, 2, glam::vec3(1.0, 215.0 / 255.0, 0.0))
@@ -34,9 +35,9 @@ fn a_settings_file_opens_whole() {
 
 #[test]
 fn a_show_and_its_tuned_profile_open_whole() {
-    let show = Show::read(Some(&released("show.toml")), &[]).unwrap();
+    let show = ShowSource::show(Some(&released("show.toml")), &[]).read().unwrap();
     let Document { settings, scenes } = Document::read(&released("show.toml")).unwrap();
-    let [SceneSettings::Title(_), SceneSettings::Gallery(gallery)] = &show.scenes[..] else { panic!("other scenes") };
+    let gallery: &GallerySettings = &settings_of(&show, 1);
     assert_eq!(count_in_force(&show.stage, &settings) + count_in_force(&show.play, &settings), settings.len());
     assert_eq!(1 + count_in_force(gallery, &scenes[1].settings), scenes[1].settings.len());
     assert_eq!(count_in_force(&show.profile, &Document::read(&released("profile.toml")).unwrap().settings), 17);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{check_call, commands};
-use crate::show::Show;
+use crate::show::ShowSource;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -27,7 +27,7 @@ fn its_commands_would_run_and_its_shows_play() {
     let lines = pages.iter().flat_map(|(_, page)| blocks(page, "sh")).flat_map(str::lines);
     assert!(lines.filter(|line| check_call(line)).count() > 25);
     let shows = pages.iter().flat_map(|(_, page)| blocks(page, "toml")).filter(|toml| toml.contains("[[scene]]"));
-    assert!(shows.map(|toml| Show::parse(toml, None, &[], &[]).unwrap().scenes.len()).sum::<usize>() > 0);
+    assert!(shows.map(|toml| ShowSource::show(None, &[]).parse(toml).unwrap().scenes.len()).sum::<usize>() > 0);
 }
 
 #[test]

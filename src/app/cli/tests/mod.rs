@@ -6,7 +6,10 @@ mod reference;
 use clap::{Arg, Command, CommandFactory};
 
 use super::Cli;
-use crate::show::{Assignment, GallerySettings, PlaySettings, Settings, StageSettings, TitleSettings};
+use crate::scene::gallery::GallerySettings;
+use crate::scene::title::TitleSettings;
+use crate::settings::{Assignment, Settings};
+use crate::show::{PlaySettings, StageSettings};
 
 /// The program, and each of its commands that help lists.
 fn commands() -> Vec<Command> {

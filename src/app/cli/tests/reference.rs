@@ -3,9 +3,11 @@
 use std::fs;
 
 use super::{commands, is_setting};
-use crate::show::{
-    Assignment, GallerySettings, NameOrFile, PlaySettings, Profile, Setting, Settings, StageSettings, TitleSettings,
-};
+use crate::scene::Profile;
+use crate::scene::gallery::GallerySettings;
+use crate::scene::title::TitleSettings;
+use crate::settings::{Assignment, NameOrFile, Setting, Settings};
+use crate::show::{PlaySettings, StageSettings};
 
 const REWRITE: &str = "EMBERFIELD_REWRITE_MANUAL";
 const END_MARK: &str = "<!-- end of table -->";
@@ -60,9 +62,9 @@ fn settings<T: Settings>(preset: &[Assignment]) -> String {
         if let Some(adjusted) = preset.iter().find(|adjusted| adjusted.name == setting.name()) {
             default = format!("{} ({default})", code(&adjusted.values.join(",")));
         }
-        [code(&setting.name()), takes, default, setting.help().into()]
+        [code(&setting.name()), takes, default, format!("{:?}", setting.update).to_lowercase(), setting.help().into()]
     };
-    table(["setting", "takes", "default", "meaning"], T::TABLE.iter().map(row))
+    table(["setting", "takes", "default", "change", "meaning"], T::TABLE.iter().map(row))
 }
 
 fn built_in_profiles() -> String {
@@ -84,7 +86,7 @@ fn the_manual_lists_every_command_flag_and_setting() {
         ("flags", flag_table()),
         ("stage", settings::<StageSettings>(&[])),
         ("show", settings::<PlaySettings>(&[])),
-        ("title", settings::<TitleSettings>(&TitleSettings::default().preset.assignments().unwrap())),
+        ("title", settings::<TitleSettings>(TitleSettings::default().preset.assignments())),
         ("gallery", settings::<GallerySettings>(&[])),
         ("profile", settings::<Profile>(&[])),
         ("built-in profiles", built_in_profiles()),

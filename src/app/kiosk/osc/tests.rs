@@ -10,11 +10,11 @@ fn bundle(content: Vec<OscPacket>) -> OscPacket {
     OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })
 }
 
-/// The orders and errors of a packet, in short.
+/// The commands and errors of a packet, in short.
 fn read(packet: &OscPacket) -> String {
-    let mut orders = Vec::new();
-    read_packet(&rosc::encoder::encode(packet).unwrap(), &mut orders);
-    let described = orders.into_iter().map(|order| match order {
+    let mut commands = Vec::new();
+    read_packet(&rosc::encoder::encode(packet).unwrap(), &mut commands);
+    let described = commands.into_iter().map(|order| match order {
         Ok(OscCommand::Title(scene, text)) => format!("title {scene:?} {:?}", text.values),
         Ok(OscCommand::Set(scene, given)) => format!("set {scene:?} {} {:?}", given.name, given.values),
         Ok(order) => format!("{order:?}"),
@@ -72,11 +72,11 @@ fn damaged_packets_give_errors_or_orders_and_nothing_worse() {
     assert_eq!(read(&deepest), "Next");
     let whole =
         rosc::encoder::encode(&bundle(vec![message("set", &[1.into(), "glow".into(), 0.5f32.into()])])).unwrap();
-    let (mut random, mut orders) = (fastrand::Rng::with_seed(1), Vec::new());
+    let (mut random, mut commands) = (fastrand::Rng::with_seed(1), Vec::new());
     for _ in 0..20_000 {
         let mut packet = whole[..random.usize(whole.len() - 2..=whole.len())].to_vec();
         packet[random.usize(..whole.len() - 2)] = random.u8(..);
-        read_packet(&packet, &mut orders);
+        read_packet(&packet, &mut commands);
     }
-    assert!(orders.iter().any(Result::is_ok) && orders.iter().any(Result::is_err));
+    assert!(commands.iter().any(Result::is_ok) && commands.iter().any(Result::is_err));
 }

@@ -1,5 +1,7 @@
 //! Draws a spread of scenes on this device, and fits a price to everything that they do.
 
+use crate::scene::title;
+use crate::show::ShowSource;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -9,15 +11,16 @@ use indicatif::ProgressBar;
 use super::DeviceFile;
 use super::fit::{self, Equation};
 use super::terms::{CPU, terms};
+use crate::app::measure::bench_scene::{BenchScene, Sample};
 use crate::app::measure::report::Device;
-use crate::app::measure::rig::{BenchScene, Sample};
 use crate::app::measure::runner::BenchRunner;
 use crate::app::measure::scenes::Case;
 use crate::app::measure::stored::Stamp;
 use crate::app::measure::work::Counted;
 use crate::core::math::statistics::{Percentiles, median};
-use crate::render::params::RenderPath;
-use crate::show::{Assignment, Settings, Show};
+use crate::render::RenderPath;
+use crate::settings::{Assignment, Settings};
+use crate::show::Show;
 
 /// How many moments of a title and of a tour are drawn.
 const TITLE_MOMENTS: u32 = 3;
@@ -100,7 +103,7 @@ fn show(scene: &str, settings: &str, flags: &[Assignment]) -> Result<Show> {
     }
     let (scale, mut given): (Vec<_>, Vec<_>) = given.into_iter().partition(|given| given.name == "render-scale");
     given.push(Assignment::flag("text", "Calibrate"));
-    let mut show = Show::single("title", None, &given)?;
+    let mut show = ShowSource::lone(&title::KIND, None, &given).read()?;
     show.profile.apply(&scale)?;
     Ok(show)
 }

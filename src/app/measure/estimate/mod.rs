@@ -1,83 +1,9 @@
 //! Times on a device that is not here: each counted thing has a price there, and a frame costs their sum.
 
 mod calibration;
+mod device_file;
 mod fit;
 mod terms;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
-
 pub use self::calibration::calibrate;
-use self::terms::{CPU, Term, terms};
-use super::report::Device;
-use super::rig::Sample;
-use super::stored::{self, Stamp};
-use super::work::Counted;
-use crate::gpu::PassTime;
-
-/// No one thing takes a minute.
-const MAX_PRICE_NS: f64 = 6e10;
-
-/// Fewer threads or pixels than this need no price.
-const NEGLIGIBLE_AMOUNT: f64 = 5e4;
-
-/// What `emberfield calibrate` found out about a device.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct DeviceFile {
-    #[serde(flatten)]
-    stamp: Stamp,
-    pub device: Device,
-    /// A frame's 95th percentile time over its usual time, when it is drawn again and again.
-    pub jitter: f64,
-    /// How far the prices miss the frames that they were fitted to, as a share of the time: the median.
-    pub misfit: f64,
-    /// For each pass, the price of each thing that it does.
-    nanoseconds: BTreeMap<String, BTreeMap<String, f64>>,
-    /// Things without a price that the user has been told of.
-    #[serde(skip)]
-    unpriced: RefCell<BTreeSet<String>>,
-}
-
-impl DeviceFile {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (file, name): (Self, _) = (stored::read(path, "a device file from emberfield calibrate")?, path.display());
-        let prices = || file.nanoseconds.values().flat_map(BTreeMap::values);
-        ensure!(
-            prices().all(|price| (0.0..MAX_PRICE_NS).contains(price))
-                && prices().any(|&price| price > 0.0)
-                && (1.0..100.0).contains(&file.jitter),
-            "{name} holds times that cannot be right: run emberfield calibrate again"
-        );
-        if file.stamp.emberfield != Stamp::current().emberfield {
-            log::warn!("{name} is from emberfield {}, so estimates may be off: calibrate again", file.stamp.emberfield);
-        }
-        Ok(file)
-    }
-
-    pub fn estimate(&self, frame: &Counted) -> Sample {
-        let mut sample = Sample { time: frame.time, frame_ms: 0.0, cpu_ms: 0.0, passes: Vec::new() };
-        for term in terms(frame) {
-            let ms = self.price_ns(&term) * term.amount / 1e6;
-            sample.frame_ms += ms;
-            match sample.passes.iter_mut().find(|pass| pass.name == term.pass) {
-                Some(pass) => pass.gpu_ms += ms,
-                None if term.pass == CPU => sample.cpu_ms += ms,
-                None => sample.passes.push(PassTime { name: term.pass, gpu_ms: ms }),
-            }
-        }
-        sample
-    }
-
-    fn price_ns(&self, term: &Term) -> f64 {
-        let price = self.nanoseconds.get(term.pass).and_then(|prices| prices.get(&term.name));
-        let is_missed = price.is_none() && !term.is_surcharge && term.amount > NEGLIGIBLE_AMOUNT;
-        if is_missed && self.unpriced.borrow_mut().insert(term.pass.to_owned()) {
-            log::warn!("the device file lacks some of the {} pass, so estimates are low: calibrate again", term.pass);
-        }
-        price.copied().unwrap_or(0.0)
-    }
-}
+pub use self::device_file::DeviceFile;

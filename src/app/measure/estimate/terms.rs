@@ -2,7 +2,7 @@
 
 use crate::app::measure::work::Counted;
 use crate::core::layout;
-use crate::render::params::RenderPath;
+use crate::render::RenderPath;
 
 /// In place of a pass, for recording and submitting a frame.
 pub const CPU: &str = "cpu";
@@ -43,8 +43,8 @@ pub fn terms(frame: &Counted) -> Vec<Term> {
             add(task.pass, "bytes read", task.bytes, 0);
         }
     }
-    let (pass, census) = (if frame.path == RenderPath::Raster { "raster" } else { "simulate" }, frame.census);
-    add(pass, "grains", census.drawn, census.variant);
-    add(pass, "grain fragments", census.fragments, census.variant);
+    let (pass, stats) = (if frame.path == RenderPath::Raster { "raster" } else { "simulate" }, frame.stats);
+    add(pass, "grains", stats.drawn, stats.variant);
+    add(pass, "grain fragments", stats.fragments, stats.variant);
     terms
 }

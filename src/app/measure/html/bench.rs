@@ -2,8 +2,9 @@
 
 use super::plot::{Plot, Point, Series};
 use super::{COLOURS, Page, escape, legend, page, section, table, verdict_class};
-use crate::app::measure::report::{Report, Run, Source, Sustained};
+use crate::app::measure::report::{Report, Run, Sustained};
 use crate::app::measure::table::figure;
+use crate::app::measure::work::Provenance;
 use crate::app::measure::work::Verdict;
 
 const CARD_PLOT_SIZE: [f64; 2] = [520.0, 200.0];
@@ -20,7 +21,7 @@ impl Page for Report {
         body.extend(self.runs.iter().map(|run| card(run, &passes)));
         let (within, all) = (self.runs.iter().filter(|run| run.within_budget).count(), self.runs.len());
         let lead = format!("{within} of {all} {} within every budget", if all == 1 { "run" } else { "runs" });
-        page("Benchmark", &lead, &self.device, self.runs.first().map_or(Source::Measured, |run| run.source), &body)
+        page("Benchmark", &lead, &self.device, self.runs.first().map_or(Provenance::Measured, |run| run.source), &body)
     }
 }
 

@@ -4,8 +4,9 @@ mod bench;
 mod plot;
 mod tune;
 
-use super::report::{Device, Source};
+use super::report::Device;
 use super::table::Table;
+use crate::app::measure::work::Provenance;
 
 /// Pictures are shrunk to this, which is sharp on a dense screen.
 pub const PICTURE_WIDTH: u32 = 960;
@@ -18,10 +19,10 @@ pub trait Page {
 }
 
 /// `title` and `lead` are text, and `body` is HTML.
-fn page(title: &str, lead: &str, device: &Device, source: Source, body: &str) -> String {
+fn page(title: &str, lead: &str, device: &Device, source: Provenance, body: &str) -> String {
     let (title, lead, name, driver) = (escape(title), escape(lead), escape(&device.name), escape(&device.driver));
     let software = if device.software { r#"<span class="tag note">software: not a GPU's times</span>"# } else { "" };
-    let class = if source == Source::Estimated { "tag note" } else { "tag" };
+    let class = if source == Provenance::Estimated { "tag note" } else { "tag" };
     let (style, version) = (include_str!("style.css"), env!("CARGO_PKG_VERSION"));
     format!(
         r#"<!doctype html>

@@ -6,13 +6,13 @@ use crate::app::measure::{BenchRunner, Case, Plan};
 #[test]
 fn the_census_covers_the_pixels_that_are_lit_and_few_more() {
     let mut rig = BenchRunner::default().rig(&case("dust", "particles=500 path=raster").show).unwrap();
-    let (census, picture) = (rig.count(0.5).unwrap().census, rig.picture().unwrap());
+    let (stats, picture) = (rig.count(0.5).unwrap().stats, rig.picture().unwrap());
     let lit = picture.pixels().filter(|&&pixel| pixel != picture[(0, 0)]).count() as u64;
-    assert_eq!(census.simulated, 500);
-    assert!((495..=500).contains(&census.drawn), "{census:?}");
+    assert_eq!(stats.simulated, 500);
+    assert!((495..=500).contains(&stats.drawn), "{stats:?}");
     // Boxes have corners that discs lack, and the faintest particles round to nothing.
-    assert!(lit <= census.covered && census.covered < lit * 8 / 5, "{lit} lit, {census:?}");
-    assert!(census.covered <= census.fragments && census.fragments < census.covered * 51 / 50, "{census:?}");
+    assert!(lit <= stats.covered && stats.covered < lit * 8 / 5, "{lit} lit, {stats:?}");
+    assert!(stats.covered <= stats.fragments && stats.fragments < stats.covered * 51 / 50, "{stats:?}");
 }
 
 #[test]

@@ -5,8 +5,10 @@ use image::{RgbImage, imageops};
 use super::{case, flags};
 use crate::app::measure::picture::{self, Window};
 use crate::app::measure::{BenchRunner, Case};
-use crate::engine::{Engine, Journal, Programme, RenderMode, Target};
+use crate::engine::{Journal, Playback, Target};
+use crate::scene::RenderMode;
 use crate::show::Show;
+use crate::show::ShowSource;
 
 const PROFILES: [&str; 4] = ["desktop", "ultra", "mobile", "mobile-low"];
 const STAGE: &str = "size=640x360 fps=30 path=compute";
@@ -25,7 +27,7 @@ fn brightness(picture: &RgbImage) -> f64 {
 
 fn title(profile: &str, preset: &str, size: u32) -> Show {
     let settings = format!("{STAGE} profile={profile} preset={preset} text=EMBER粒子 font-size={size}");
-    Show::single("title", None, &flags(&settings)).unwrap()
+    ShowSource::lone(&crate::scene::title::KIND, None, &flags(&settings)).read().unwrap()
 }
 
 #[test]
@@ -72,15 +74,13 @@ fn photos_stay_where_they_are() {
     let folder = tempfile::tempdir().unwrap();
     let [desktop, others @ ..] = PROFILES.map(|profile| {
         let Case { show, .. } = case("gallery", &format!("size=160x90 path=compute profile={profile}"));
-        let (mut engine, trace) = (
-            Engine::headless(Programme::load(show).unwrap(), RenderMode::Export).unwrap(),
-            folder.path().join(profile),
-        );
-        let canvas = crate::engine::Canvas::new(engine.gpu(), engine.frame_size()).unwrap();
-        engine.journal = Journal::create(Some(&trace), None, &Default::default()).unwrap();
-        engine.journal.publish().unwrap();
-        engine.draw(7.0, Target::Canvas(&canvas)).unwrap();
-        drop(engine);
+        let (mut playback, trace) =
+            (Playback::headless(show, RenderMode::Export).unwrap(), folder.path().join(profile));
+        let canvas = crate::engine::Canvas::new(playback.gpu(), playback.frame_size()).unwrap();
+        playback.journal = Journal::create(Some(&trace), None, &Default::default()).unwrap();
+        playback.journal.publish().unwrap();
+        playback.draw_at(7.0, Target::Canvas(&canvas)).unwrap();
+        drop(playback);
         std::fs::read_to_string(trace).unwrap()
     });
     assert!(desktop.matches("\"screen\"").count() >= 10);

@@ -4,12 +4,13 @@ use indicatif::ProgressBar;
 use proptest::prelude::*;
 
 use super::{BRIEF, case, file, fixture, flags, message};
-use crate::app::measure::report::Source;
 use crate::app::measure::tune::Tuning;
+use crate::app::measure::work::Provenance;
 use crate::app::measure::{BenchRunner, Case, DeviceFile, Page, Plan, tune};
 use crate::core::testing::{Saving, damaged, seeded};
-use crate::render::params::RenderPath;
-use crate::show::{NameOrFile, Profile};
+use crate::render::RenderPath;
+use crate::scene::Profile;
+use crate::settings::NameOrFile;
 
 /// A device on which a frame takes 1 ms, and a particle 1 µs to splat or 3 µs to rasterise.
 const PARTICLE_BOUND: &str = r#"{
@@ -34,10 +35,13 @@ fn an_estimate_is_the_price_of_the_counted_work_on_the_cheaper_path() {
     let (run, _) = runner.run(&case("dust", "size=320x180 particles=4000"), BRIEF).unwrap();
     assert_eq!(
         (run.source, run.path, runner.device().unwrap().name.as_str()),
-        (Source::Estimated, RenderPath::Compute, "phone")
+        (Provenance::Estimated, RenderPath::Compute, "phone")
     );
     assert!((run.frame_ms.p50 - 5.0).abs() < 0.05 && run.cpu_ms.p50 == 1.0, "{:?}", run.frame_ms);
-    assert_eq!(Vec::from_iter(run.budgets.iter().take(2).map(|it| it.source)), [Source::Estimated, Source::Counted]);
+    assert_eq!(
+        Vec::from_iter(run.budgets.iter().take(2).map(|it| it.source)),
+        [Provenance::Estimated, Provenance::Counted]
+    );
 }
 
 #[test]

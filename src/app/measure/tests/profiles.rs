@@ -1,7 +1,8 @@
 //! The built-in profiles, and the files that users keep.
 
 use super::{file, fixture, message};
-use crate::show::{NameOrFile, Profile};
+use crate::scene::Profile;
+use crate::settings::NameOrFile;
 
 fn built_in(name: &str) -> Profile {
     Profile::load(&NameOrFile::Name(name.into())).unwrap()

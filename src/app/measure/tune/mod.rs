@@ -23,7 +23,8 @@ use super::runner::{BenchRunner, Plan};
 use super::scenes::Case;
 use super::stored::Stamp;
 use crate::core::math::statistics::greatest;
-use crate::show::{NameOrFile, Profile, SceneSettings};
+use crate::scene::Profile;
+use crate::settings::NameOrFile;
 
 /// The share of the budget that is aimed for, so that the next run is within it too.
 const AIM: f64 = 0.92;
@@ -162,7 +163,7 @@ fn space_of(cases: &[Case], surveys: &[Run]) -> Space {
     };
     for case in cases {
         let is_fixed = !Knob::Particles.affects(case) && !Knob::TerrainGrains.affects(case);
-        if is_fixed && matches!(case.scene(), SceneSettings::Title(_) | SceneSettings::Gallery(_)) {
+        if is_fixed && matches!(case.scene().kind.name, "title" | "gallery") {
             log::warn!("{} sets its own particles, which no profile can lower: remove that to tune them", case.name);
         }
     }

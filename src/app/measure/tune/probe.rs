@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::search::{Outcome, Probe};
 use super::space::Space;
+use crate::app::measure::bench_scene::BenchScene;
 use crate::app::measure::picture::{self, Window};
 use crate::app::measure::report::Run;
-use crate::app::measure::rig::BenchScene;
 use crate::app::measure::runner::BenchRunner;
 use crate::app::measure::scenes::Case;
-use crate::show::Profile;
+use crate::scene::Profile;
 
 /// These are spread over a scene, and its slowest moment is added to them.
 const SPREAD_MOMENTS: u32 = 3;

@@ -5,10 +5,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::app::measure::report::{Device, Run, Source};
+use crate::app::measure::report::{Device, Run};
 use crate::app::measure::stored::Stamp;
 use crate::app::measure::table::Table;
-use crate::show::Profile;
+use crate::app::measure::work::Provenance;
+use crate::scene::Profile;
 
 #[derive(Serialize)]
 pub struct Tuning {
@@ -17,7 +18,7 @@ pub struct Tuning {
     pub device: Device,
     pub scene: String,
     /// Of the times. Errors are always measured, from pictures drawn here.
-    pub source: Source,
+    pub source: Provenance,
     pub budget_ms: f64,
     pub within_budget: bool,
     /// The slowest scene's, at full quality.

@@ -1,11 +1,13 @@
 //! The settings that may be lowered, and the profile that each choice of levels stands for.
 
+use crate::scene::gallery::GallerySettings;
+use crate::scene::title::TitleSettings;
 use strum::{Display, VariantArray};
 
 use super::search::{Ladder, Levels};
 use crate::app::measure::scenes::Case;
-use crate::render::params::RenderPath;
-use crate::show::{Profile, SceneSettings};
+use crate::render::RenderPath;
+use crate::scene::Profile;
 
 /// So many levels halve a count, or an area.
 const LEVELS_TO_HALVE: u8 = 4;
@@ -30,17 +32,14 @@ pub enum Knob {
 
 impl Knob {
     pub fn affects(self, case: &Case) -> bool {
-        match (self, case.scene()) {
-            (Self::RenderScale, _) => true,
-            (Self::Path, _) => case.show.stage.path.is_none(),
-            (Self::Particles, SceneSettings::Title(title)) => title.particles.is_none(),
-            (Self::Afterimage, SceneSettings::Title(title)) => title.afterimage > 0.0,
-            (Self::Glow, SceneSettings::Title(title)) => title.glow > 0.0,
-            (Self::TerrainGrains | Self::TerrainReach, SceneSettings::Gallery(gallery)) => {
-                gallery.particles.is_none()
-            }
-            (Self::Afterimage | Self::Glow, SceneSettings::Gallery(_)) => true,
-            _ => false,
+        let (title, gallery) = (case.settings::<TitleSettings>(), case.settings::<GallerySettings>());
+        match self {
+            Self::RenderScale => true,
+            Self::Path => case.show.stage.path.is_none(),
+            Self::Particles => title.is_some_and(|title| title.particles.is_none()),
+            Self::TerrainGrains | Self::TerrainReach => gallery.is_some_and(|gallery| gallery.particles.is_none()),
+            Self::Afterimage => gallery.is_some() || title.is_some_and(|title| title.afterimage > 0.0),
+            Self::Glow => gallery.is_some() || title.is_some_and(|title| title.glow > 0.0),
         }
     }
 }
@@ -58,7 +57,7 @@ pub struct Space {
 impl Space {
     pub fn new(full: Profile, cases: &[Case], particles: usize) -> Self {
         let knobs = Knob::VARIANTS.iter().copied().filter(|knob| cases.iter().any(|case| knob.affects(case)));
-        let glow_of = |case: &Case| if let SceneSettings::Title(title) = case.scene() { title.glow } else { 0.0 };
+        let glow_of = |case: &Case| case.settings::<TitleSettings>().map_or(0.0, |title| title.glow);
         let glow = cases.iter().map(glow_of).fold(0.0, f32::max);
         Self { particles: particles.min(full.particles), glow, full, knobs: knobs.collect() }
     }
@@ -106,9 +105,7 @@ impl Space {
                 Knob::RenderScale => {
                     profile.render_scale = (profile.render_scale * share.sqrt() * 100.0).round() / 100.0
                 }
-                Knob::TerrainGrains => {
-                    profile.terrain_grains = (profile.terrain_grains as f32 * share).round() as u32
-                }
+                Knob::TerrainGrains => profile.terrain_grains = (profile.terrain_grains as f32 * share).round() as u32,
                 Knob::TerrainReach => {
                     profile.terrain_reach = (profile.terrain_reach * share.sqrt() / 10.0).round() * 10.0
                 }

@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::search::{Ladder, Outcome, Probe, Search};
 use super::space::{Knob, Space};
 use crate::app::measure::scenes::Case;
-use crate::show::{Assignment, Profile};
+use crate::scene::Profile;
+use crate::settings::Assignment;
 
 const COUNT: Ladder = Ladder { last: 16, stride: 4 };
 const SWITCH: Ladder = Ladder { last: 1, stride: 1 };

@@ -1,6 +1,9 @@
 //! Loads photos on other threads, most urgent first.
 
+mod request;
 mod worker;
+
+pub use request::{LoadRequest, Loaded};
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -9,8 +12,8 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{Caption, PhotoLibrary};
-use crate::media::picture::Picture;
+use super::PhotoLibrary;
+
 use worker::{Version, Worker};
 
 const MAX_THREADS: usize = 4;
@@ -19,36 +22,6 @@ const MAX_UNCOLLECTED: usize = 16;
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
 /// A failure is tried again after this many looks even if its file has not changed.
 const LOOKS_BETWEEN_RETRIES: u32 = 60;
-
-/// Something to load, by the photo's number in the album.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum LoadRequest {
-    /// Its centre square, for a node.
-    Thumbnail(usize),
-    /// All of it, for the detail view.
-    Detail(usize),
-}
-
-impl LoadRequest {
-    /// The photo's number in the album.
-    pub fn photo(self) -> usize {
-        let (Self::Thumbnail(photo) | Self::Detail(photo)) = self;
-        photo
-    }
-}
-
-/// The answer to a [`LoadRequest`]. Until it is released, it comes again unasked whenever its file or caption changes.
-#[derive(Debug)]
-pub struct Loaded {
-    /// What was asked for.
-    pub want: LoadRequest,
-    /// The picture, then each of its mipmaps.
-    pub levels: Vec<Picture>,
-    /// Empty for a thumbnail.
-    pub caption: Caption,
-    /// The levels are a warm gradient.
-    pub failed: bool,
-}
 
 /// Decodes an album's photos in the background. Dropping it does not wait for them.
 pub struct Loader {

@@ -1,4 +1,4 @@
-//! Answers one want: from the cache, from the file, or with a stand-in.
+//! Answers one request: from the cache, from the file, or with a placeholder.
 
 use std::sync::Arc;
 

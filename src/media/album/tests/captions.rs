@@ -1,19 +1,22 @@
+use std::collections::HashMap;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::core::testing::{Saving, damaged, seeded};
+use crate::media::album::captions::Captions;
 
 const PHOTOS: [&str; 2] = ["cafe\u{301}.jpg", "trip/007.jpg"];
 
 /// The title, text and credit of each of `PHOTOS`, and the problems.
 fn read(tables: &[(&str, &[u8])]) -> ([String; 2], Vec<String>) {
     let folder = folder_with(&[tables, &PHOTOS.map(|name| (name, CAT))].concat());
-    let survey = FolderScan::of(folder.path(), &mut Captioner::default()).unwrap();
+    let scan = Captioner::default().scan(folder.path()).unwrap();
     let captions =
-        [0, 1].map(|photo| survey.photos[photo].caption_or(Caption { text: "own".into(), ..Caption::default() }));
+        [0, 1].map(|photo| scan.photos[photo].caption_or(Caption { text: "own".into(), ..Caption::default() }));
     (
         captions.map(|Caption { title, text, credit }| format!("{title}|{text}|{credit}")),
-        [survey.table_errors, survey.problems].concat(),
+        [scan.table_errors, scan.problems].concat(),
     )
 }
 
@@ -82,7 +85,7 @@ fn an_unreadable_table_names_the_cure() {
 }
 
 fn parsed(table: &[u8]) -> Captions {
-    let (photos, mut captions) = (PHOTOS.map(|name| Entry::new(name, Source::BuiltIn(&[]))), Captions::default());
+    let (photos, mut captions) = (PHOTOS.map(|name| Entry::new(name, PhotoSource::BuiltIn(&[]))), Captions::default());
     captions
         .add("captions.csv", table, &Names::new(&photos))
         .unwrap_or_else(|error| captions.problems.push(error.to_string()));
@@ -143,12 +146,9 @@ fn a_misspelt_column_is_named_and_an_unrelated_one_is_not() {
 fn a_photos_own_text_shows_only_where_it_is_asked_for_or_no_table_is_near() {
     let shown = |source, table: (&str, &[u8])| {
         let folder = folder_with(&[("a.jpg", CAT), ("trip/b.jpg", CAT), ("trip/c.jpg", CAT), table]);
-        let survey = FolderScan::of(folder.path(), &mut Captioner::new(source, None)).unwrap();
+        let scan = Captioner::new(source, None).scan(folder.path()).unwrap();
         Vec::from_iter(
-            survey
-                .photos
-                .iter()
-                .map(|photo| photo.caption_or(Caption { text: "own".into(), ..Caption::default() }).text),
+            scan.photos.iter().map(|photo| photo.caption_or(Caption { text: "own".into(), ..Caption::default() }).text),
         )
     };
     let (blank_row, unreadable) =
@@ -165,9 +165,9 @@ fn a_photos_own_text_shows_only_where_it_is_asked_for_or_no_table_is_near() {
 fn a_table_that_goes_missing_leaves_no_caption() {
     let (folder, mut captioner) =
         (folder_with(&[("a.jpg", CAT), ("captions.csv", b"file,title\na.jpg,Cat")]), Captioner::default());
-    FolderScan::of(folder.path(), &mut captioner).unwrap();
+    captioner.scan(folder.path()).unwrap();
     fs::remove_file(folder.path().join("captions.csv")).unwrap();
-    assert_eq!(FolderScan::of(folder.path(), &mut captioner).unwrap().photos[0].caption, Some(Caption::default()));
+    assert_eq!(captioner.scan(folder.path()).unwrap().photos[0].caption, Some(Caption::default()));
 }
 
 #[test]

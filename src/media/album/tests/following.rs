@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::cache::entries;
 use super::*;
 use crate::media::album::follower::Follower;
@@ -7,9 +9,14 @@ fn numbered(library: &PhotoLibrary) -> Vec<(usize, String)> {
     album.numbers().zip(names(&album).into_iter().map(String::from)).collect()
 }
 
-/// Looks often enough to see a change whatever the particle of the file system's clock.
-fn catch_up(follower: &mut Follower, library: &PhotoLibrary) {
-    (0..3).for_each(|_| _ = follower.look(library));
+fn poller(library: &PhotoLibrary, folder: &Path) -> impl FnMut() {
+    let mut follower = Follower::default();
+    move || _ = follower.poll(|| library.rescan(folder))
+}
+
+/// Polls often enough to see a change, however coarse the file system's clock is.
+fn catch_up(poll: &mut impl FnMut()) {
+    (0..3).for_each(|_| poll());
 }
 
 fn load_thumbnails(library: &Arc<PhotoLibrary>, side: u32) {
@@ -22,26 +29,26 @@ fn load_thumbnails(library: &Arc<PhotoLibrary>, side: u32) {
 fn photos_keep_their_numbers_while_others_come_and_go() {
     let folder = folder_with(&[("b.png", &png(1)), ("c.png", &png(2)), ("trip/d.png", &png(3))]);
     let library = PhotoLibrary::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
-    let mut follower = Follower::new(folder.path());
-    follower.look(&library);
+    let mut poll = poller(&library, folder.path());
+    poll();
     fs::write(folder.path().join("a.png"), png(4)).unwrap();
     fs::remove_file(folder.path().join("trip/d.png")).unwrap();
-    catch_up(&mut follower, &library);
+    catch_up(&mut poll);
     assert_eq!(numbered(&library), [(0, "b.png".into()), (1, "c.png".into()), (3, "a.png".into())]);
     assert_eq!((library.album().find("a").unwrap(), library.album().name(2)), (3, None));
 }
 
 #[test]
-fn a_folder_at_rest_is_listed_once_in_sixty_looks() {
+fn a_folder_at_rest_is_listed_once_in_sixty_polls() {
     let folder = folder_with(&[("a.png", &png(1)), ("trip/b.png", &png(2)), ("captions.csv", b"file,title")]);
     let library = PhotoLibrary::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
-    let mut follower = Follower::new(folder.path());
-    catch_up(&mut follower, &library);
+    let mut poll = poller(&library, folder.path());
+    catch_up(&mut poll);
     let before = library.edition();
-    (0..120).for_each(|_| _ = follower.look(&library));
+    (0..120).for_each(|_| poll());
     assert_eq!(library.edition(), before + 2);
     fs::write(folder.path().join("captions.csv"), "file,title\na.png,Saved in place").unwrap();
-    follower.look(&library);
+    poll();
     assert_eq!(library.album().photos[0].caption_or(Caption::default()).title, "Saved in place");
 }
 
@@ -58,7 +65,7 @@ fn a_removed_photo_leaves_the_cache_at_every_size_and_other_albums_stay() {
     }
     assert_eq!(entries(&parent).len(), 9);
     fs::remove_file(folder.path().join("a.png")).unwrap();
-    Follower::new(folder.path()).look(&library);
+    library.rescan(folder.path());
     assert_eq!(entries(&parent).len(), 7);
     fs::remove_file(folder.path().join("b.png")).unwrap();
     open(&folder);
@@ -72,10 +79,10 @@ fn a_missing_folder_is_waited_for_at_the_start_and_later() {
     let library =
         PhotoLibrary::open(&folder, CaptionSource::Auto, &Recovery { awaits_folder: true, state_folder: None }, None)
             .unwrap();
-    let mut follower = Follower::new(&folder);
+    let mut poll = poller(&library, &folder);
     for (from, to, photos) in [(&away, &folder, 1), (&folder, &away, 0), (&away, &folder, 1)] {
         fs::rename(from, to).unwrap();
-        follower.look(&library);
+        poll();
         assert_eq!(library.album().len(), photos);
     }
     assert!(
@@ -98,6 +105,6 @@ fn skipped_files_are_those_listed_and_those_that_failed_while_they_are_there() {
     load_thumbnails(&library, 8);
     assert_eq!((files(), library.broken()), (vec!["cut.jpg".into(), "film.mp4".into()], vec![1]));
     fs::remove_file(folder.path().join("cut.jpg")).unwrap();
-    Follower::new(folder.path()).look(&library);
+    library.rescan(folder.path());
     assert_eq!((files(), library.broken()), (vec!["film.mp4".into()], vec![]));
 }

@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;

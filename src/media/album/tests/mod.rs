@@ -5,12 +5,16 @@ mod loader;
 mod quarantine;
 
 use std::fs;
+use std::path::Path;
+use std::sync::Arc;
 
+use anyhow::Result;
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 use tempfile::TempDir;
 
 use super::*;
+use crate::media::album::listing::Listing;
 use crate::media::picture::tests::encode;
 
 const CAT: &[u8] = include_bytes!("../../../../assets/photos/cat.jpg");

@@ -1,5 +1,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
 
 use super::*;
 use crate::core::files::Stamp;

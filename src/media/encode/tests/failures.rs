@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::thread;
 
+use anyhow::Result;
+use glam::UVec2;
 use tempfile::TempDir;
 
 use super::*;
@@ -14,14 +16,14 @@ const LARGE: UVec2 = UVec2::new(1024, 512);
 const EARLIER: &str = "an earlier export";
 
 /// An export over an earlier file, through a shell script that stands in for ffmpeg.
-struct Rehearsal {
+struct Fixture {
     scripts: TempDir,
     outputs: TempDir,
     path: PathBuf,
     job: Job,
 }
 
-impl Rehearsal {
+impl Fixture {
     fn new(name: &str, frames: u64) -> Self {
         let outputs = tempdir().unwrap();
         let path = outputs.path().join(name);
@@ -79,9 +81,9 @@ fn signal(name: &str, pid: &str) -> bool {
 #[test]
 fn hopeless_jobs_are_refused_at_the_start() {
     let refuse = |name, change: fn(&mut Job), cause| {
-        let mut rehearsal = Rehearsal::new(name, 1);
-        change(&mut rehearsal.job);
-        rehearsal.assert_failed(Encoder::start(rehearsal.job.clone()), cause);
+        let mut fixture = Fixture::new(name, 1);
+        change(&mut fixture.job);
+        fixture.assert_failed(Encoder::start(fixture.job.clone()), cause);
     };
     refuse("x.mp4", |job| job.size = UVec2::new(1067, 600), "use 1068x600");
     refuse("x.mp4", |job| job.transparent = true, "use .mov, .webm or .png");
@@ -110,19 +112,19 @@ fn unwritable_outputs_are_refused_at_the_start() {
 
 #[test]
 fn a_missing_ffmpeg_or_codec_is_refused_with_the_cure() {
-    let rehearsal = Rehearsal::new("x.mp4", 1);
-    let absent = rehearsal.scripts.path().join("absent");
-    rehearsal.assert_failed(Encoder::start_with(rehearsal.job.clone(), absent.as_os_str()), "install ffmpeg");
+    let fixture = Fixture::new("x.mp4", 1);
+    let absent = fixture.scripts.path().join("absent");
+    fixture.assert_failed(Encoder::start_with(fixture.job.clone(), absent.as_os_str()), "install ffmpeg");
 
-    fs::write(rehearsal.scripts.path().join("encoders"), "Encoders:\n V....D libx264rgb  libx264 RGB\n").unwrap();
-    rehearsal.assert_failed(rehearsal.start(""), "without the libx264 encoder");
+    fs::write(fixture.scripts.path().join("encoders"), "Encoders:\n V....D libx264rgb  libx264 RGB\n").unwrap();
+    fixture.assert_failed(fixture.start(""), "without the libx264 encoder");
 }
 
 #[test]
 fn an_encoder_may_print_a_megabyte_first() {
-    let rehearsal = Rehearsal::new("x.mp4", 5);
-    rehearsal.run(r#"head -c 1000000 /dev/zero | tee /dev/stderr; exec ffmpeg "$@""#).unwrap();
-    assert_eq!(probe(&rehearsal.path, "nb_read_frames"), "5");
+    let fixture = Fixture::new("x.mp4", 5);
+    fixture.run(r#"head -c 1000000 /dev/zero | tee /dev/stderr; exec ffmpeg "$@""#).unwrap();
+    assert_eq!(probe(&fixture.path, "nb_read_frames"), "5");
 }
 
 #[test]
@@ -134,8 +136,8 @@ fn a_broken_encoder_is_reported_and_the_earlier_file_kept() {
         (r#"cat >"$out"; exit 1"#, "exit status: 1"),
         ("cat >/dev/null", "wrote nothing"),
     ] {
-        let rehearsal = Rehearsal::new("x.mov", 8);
-        rehearsal.assert_failed(rehearsal.run(script), cause);
+        let fixture = Fixture::new("x.mov", 8);
+        fixture.assert_failed(fixture.run(script), cause);
     }
 }
 
@@ -143,13 +145,13 @@ fn a_broken_encoder_is_reported_and_the_earlier_file_kept() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_reported_and_the_earlier_file_kept() {
     for name in ["x.mp4", "x.mov", "x.webm", "x.gif", "x.png"] {
-        let rehearsal = Rehearsal::new(name, 1);
-        let mut encoder = rehearsal.start(r#"until [ -L "$out" ]; do sleep 0.01; done; exec ffmpeg "$@""#).unwrap();
+        let fixture = Fixture::new(name, 1);
+        let mut encoder = fixture.start(r#"until [ -L "$out" ]; do sleep 0.01; done; exec ffmpeg "$@""#).unwrap();
         let draft = encoder.draft.path().to_owned();
         fs::remove_file(&draft).unwrap();
         std::os::unix::fs::symlink("/dev/full", draft).unwrap();
         encoder.push(flat(LARGE, CYAN).as_flattened()).unwrap();
-        rehearsal.assert_failed(encoder.finish(), "No space left on device");
+        fixture.assert_failed(encoder.finish(), "No space left on device");
     }
 }
 
@@ -157,14 +159,14 @@ fn a_full_disk_is_reported_and_the_earlier_file_kept() {
 fn cancelling_ends_a_wait_for_a_stuck_encoder_and_kills_it() {
     // The waits are in `push`, in `finish` for the queue, and in `finish` for the exit.
     for (frames, before_sticking) in [(8, ":"), (1, ":"), (1, "cat >/dev/null")] {
-        let rehearsal = Rehearsal::new("x.mp4", frames);
+        let fixture = Fixture::new("x.mp4", frames);
         let script = format!(r#"{before_sticking}; trap "" INT TERM; echo $$ >pid; exec sleep 600"#);
         thread::scope(|scope| {
-            let export = scope.spawn(|| rehearsal.run(&script));
-            let pid = rehearsal.pid();
+            let export = scope.spawn(|| fixture.run(&script));
+            let pid = fixture.pid();
             thread::sleep(10 * cancel::POLL_INTERVAL);
-            rehearsal.job.cancel.store(true, Ordering::Relaxed);
-            rehearsal.assert_failed(export.join().unwrap(), "interrupted");
+            fixture.job.cancel.store(true, Ordering::Relaxed);
+            fixture.assert_failed(export.join().unwrap(), "interrupted");
             assert!(!signal("0", &pid), "the encoder is still running");
         });
     }
@@ -172,26 +174,26 @@ fn cancelling_ends_a_wait_for_a_stuck_encoder_and_kills_it() {
 
 #[test]
 fn a_clip_cut_short_by_an_interrupted_ffmpeg_is_not_published() {
-    let rehearsal = Rehearsal::new("x.mp4", 8);
-    let mut encoder = rehearsal.start(r#"echo $$ >pid; exec ffmpeg "$@""#).unwrap();
+    let fixture = Fixture::new("x.mp4", 8);
+    let mut encoder = fixture.start(r#"echo $$ >pid; exec ffmpeg "$@""#).unwrap();
     for _ in 0..8 {
         encoder.push(flat(LARGE, CYAN).as_flattened()).unwrap();
     }
-    assert!(signal("INT", &rehearsal.pid()));
-    rehearsal.assert_failed(encoder.finish(), "ffmpeg failed");
+    assert!(signal("INT", &fixture.pid()));
+    fixture.assert_failed(encoder.finish(), "ffmpeg failed");
 }
 
 #[test]
 fn nothing_appears_unless_every_frame_is_pushed_and_finished() {
     for name in ["x.png", "x.webm"] {
-        let rehearsal = Rehearsal::new(name, 1);
-        let start = || Encoder::start(rehearsal.job.clone()).unwrap();
-        rehearsal.assert_failed(start().finish(), "frame 0 never arrived");
+        let fixture = Fixture::new(name, 1);
+        let start = || Encoder::start(fixture.job.clone()).unwrap();
+        fixture.assert_failed(start().finish(), "frame 0 never arrived");
         let short_frame = start().push(&[0; 4]);
-        rehearsal.assert_failed(short_frame, "has 4 bytes");
+        fixture.assert_failed(short_frame, "has 4 bytes");
 
         start().push(flat(LARGE, CYAN).as_flattened()).unwrap();
-        rehearsal.assert_untouched();
+        fixture.assert_untouched();
     }
 }
 
@@ -210,9 +212,9 @@ fn an_abandoned_sequence_leaves_only_whole_frames() {
 #[test]
 fn pushing_runs_ahead_of_a_slow_encoder_but_only_by_the_queue() {
     let (frames, queued) = (8, video::QUEUED_FRAMES);
-    let rehearsal = Rehearsal::new("x.mov", frames as u64);
+    let fixture = Fixture::new("x.mov", frames as u64);
     let frame = flat(LARGE, CYAN);
-    let events_path = rehearsal.scripts.path().join("events");
+    let events_path = fixture.scripts.path().join("events");
     let mut events = fs::File::options().create(true).append(true).open(&events_path).unwrap();
     // It dawdles over each frame until the queue is full, or for a while if that never happens.
     let script = format!(
@@ -225,7 +227,7 @@ fn pushing_runs_ahead_of_a_slow_encoder_but_only_by_the_queue() {
         last = frames - 1,
         bytes = frame.as_flattened().len(),
     );
-    let mut encoder = rehearsal.start(&script).unwrap();
+    let mut encoder = fixture.start(&script).unwrap();
     for number in 0..frames {
         encoder.push(frame.as_flattened()).unwrap();
         events.write_all(format!("pushed {number}\n").as_bytes()).unwrap();

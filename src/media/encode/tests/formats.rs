@@ -1,5 +1,7 @@
 //! What ends up in the files.
 
+use glam::UVec2;
+
 use super::*;
 
 /// How far each channel of `decoded` is from that of `rendered` when both are laid over a grey `background`.

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use glam::UVec2;
 use tempfile::tempdir;
 
 use super::*;

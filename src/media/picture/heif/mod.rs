@@ -2,6 +2,9 @@
 
 mod av1;
 mod hevc;
+mod tile;
+
+use tile::{TILE_BYTES_PER_PIXEL, coding};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use glam::UVec2;
@@ -13,9 +16,6 @@ use image::metadata::Orientation;
 
 use super::colour::{self, Channels};
 use super::{Canvas, Caption, Fit, MemoryPermit, Photo, Unsupported, limits};
-
-/// A codec's own planes, their copy as a frame, the tile in RGBA, and its place in the band.
-const TILE_BYTES_PER_PIXEL: u64 = 14;
 
 pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> {
     // `Context::open` would refuse AVIF by its brand, though only the codec differs.
@@ -58,12 +58,6 @@ fn turn(transform: &Transform) -> Orientation {
         Transform::Mirror(Mirror::LeftRight) => Orientation::FlipVertical,
         Transform::Mirror(Mirror::TopBottom) => Orientation::FlipHorizontal,
     }
-}
-
-/// A codec's description of its colours, by their ITU-T H.273 codes.
-fn coding(primaries: u16, transfer: u16, matrix_code: u16, full_range: bool) -> Nclx {
-    let range = if full_range { Range::Full } else { Range::Limited };
-    Nclx { primaries, transfer, matrix: MatrixCoefficients::from_code(matrix_code), matrix_code, range }
 }
 
 /// The colours or the alpha of a photo, as a grid of one or more tiles.

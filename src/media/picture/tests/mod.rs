@@ -4,9 +4,12 @@ mod captions;
 mod rare_kinds;
 mod samples;
 
+use std::fs;
 use std::io::Cursor;
+use std::path::Path;
 use std::process::Command;
 
+use glam::UVec2;
 use glam::{DVec4, uvec2};
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use proptest::prelude::*;

@@ -1,5 +1,7 @@
 //! Sound files that a decoder gets wrong or refuses when it is left to itself.
 
+use std::path::Path;
+
 use super::*;
 
 fn fault(name: &str) -> Picture {

@@ -1,5 +1,6 @@
 //! Public test photos, against what Pillow, libheif and LittleCMS make of them.
 
+use std::fs;
 use std::path::PathBuf;
 
 use super::*;

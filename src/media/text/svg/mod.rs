@@ -7,6 +7,7 @@ mod blur;
 mod conic;
 mod css;
 mod fonts;
+mod messages;
 mod normalise;
 mod values;
 
@@ -22,23 +23,15 @@ use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 use roxmltree::{Document, ParsingOptions};
 
 use self::fonts::SvgFonts;
-use self::normalise::Normalised;
+use self::messages::{CURE, INVALID};
+use self::normalise::{Image, Normalised};
+use super::LONGEST_SIDE;
 use super::MAX_FILE_MIB;
-use super::logo::LONGEST_SIDE;
 use crate::core::files;
 use crate::media::picture::{Encoded, Fit, Picture};
 
-const INVALID: &str = "it is not valid SVG: export it again as plain SVG";
-const CURE: &str = "flatten or outline that part, or export the logo as a PNG";
 /// How deeply SVGs may be embedded in each other.
 const MAX_NESTING: u32 = 4;
-
-/// A picture in a normalised file, whose `href` is the picture's index.
-enum Image {
-    /// As the file had it.
-    Href(String),
-    Drawn(Picture),
-}
 
 /// `name` is for warnings. `nesting` is 0 for a file of its own.
 pub fn parse(file: &[u8], name: &Path, nesting: u32) -> Result<Tree> {

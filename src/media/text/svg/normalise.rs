@@ -1,5 +1,6 @@
 //! Writes an SVG again with every style computed and inline, and refuses what would be left out.
 
+use crate::media::picture::Picture;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::ops::Range;
@@ -10,7 +11,7 @@ use roxmltree::{Document, Node};
 
 use super::css::{Cascade, Declaration, Rules};
 use super::values::{self, COLOUR_PROPERTIES, Variables};
-use super::{CURE, INVALID, Image, conic, fonts};
+use super::{CURE, INVALID, conic, fonts};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
@@ -268,4 +269,11 @@ fn is_animation(node: Node) -> bool {
 
 pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// A picture in a normalised file, whose `href` is the picture's index.
+pub enum Image {
+    /// As the file had it.
+    Href(String),
+    Drawn(Picture),
 }

@@ -59,7 +59,8 @@ fn a_character_that_no_font_has_is_named() {
 
 #[test]
 fn the_language_picks_the_forms_from_a_collection_and_from_the_system() {
-    let installed = catalogue::find("Noto Sans CJK JP", catalogue::Query::upright(None, HanForms::Japanese)).unwrap();
+    let installed =
+        catalogue::find("Noto Sans CJK JP".as_ref(), catalogue::Query::upright(None, HanForms::Japanese)).unwrap();
     let fontdb::Source::File(collection) = installed.info.source else { panic!("not a file") };
     let regions = [("ja-JP", "JP"), ("zh-CN", "SC"), ("zh_TW.UTF-8", "TC"), ("ko", "KR"), ("zh-Hant-HK", "HK")];
     let inks = regions.map(|(language, region)| {

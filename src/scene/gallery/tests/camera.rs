@@ -24,7 +24,7 @@ fn the_matrix_is_vulkans_and_agrees_with_the_nodes() {
         assert_near(clip.w - node.depth, 0.0, 1e-3);
         assert!(clip.z > 0.0 && clip.z < clip.w);
     }
-    let view = View::of_terrain(0.0, DVec3::ZERO, 0.35, FRAME);
+    let view = GalleryView::of_terrain(0.0, DVec3::ZERO, 0.35, FRAME);
     assert_near(project(&view, DVec3::X).x - 960.0, f64::from(view.focal_px) / 557.0, 1e-3);
     assert!(project(&view, DVec3::Y).y < 539.0);
 }
@@ -74,7 +74,7 @@ fn there_is_no_glide_after_a_pause_or_under_a_new_hand() {
 
 #[test]
 fn wheel_scroll_and_pinch_magnify_the_ground_under_the_pointer() {
-    let magnification = |view: &View| f64::from(view.focal_px) / view.eye.distance(view.target);
+    let magnification = |view: &GalleryView| f64::from(view.focal_px) / view.eye.distance(view.target);
     for event in [Event::Wheel { lines: 1.0 }, Event::Scroll { pixels: 50.0 }, Event::Pinch { scale: 1.2 }] {
         let mut visit = Visit::new(Setup { zoom: Some(0.5), ..FLYING });
         let (start, at) = (visit.view(), vec2(0.8, 0.7));
@@ -124,7 +124,7 @@ fn losing_the_focus_lets_go_of_keys_and_buttons() {
 
 #[test]
 fn the_eye_clears_a_hill_behind_it() {
-    let view = View::of_terrain(0.0, DVec3::new(0.0, -400.0, 0.0), 0.0, FRAME);
+    let view = GalleryView::of_terrain(0.0, DVec3::new(0.0, -400.0, 0.0), 0.0, FRAME);
     assert_eq!(view.eye.y, smooth_height(view.eye.xz()) + 40.0);
     assert_near(project(&view, view.target).distance(FRAME.as_vec2() / 2.0), 0.0, 0.01);
 }
@@ -171,6 +171,6 @@ fn an_empty_frame_and_numbers_that_are_none_change_nothing() {
     visit.gallery.resize(UVec2::ZERO);
     visit.send([Event::Pinch { scale: f32::NAN }, Event::Rotate { degrees: f32::INFINITY }]).point(Vec2::NAN);
     [f64::NAN, f64::INFINITY, -1.0].into_iter().for_each(|dt| visit.gallery.advance(dt));
-    assert_eq!(View { time: 0.0, ..visit.wait(1.0) }, visit.frames[0]);
+    assert_eq!(GalleryView { time: 0.0, ..visit.wait(1.0) }, visit.frames[0]);
     assert_near(visit.view().time, 1.0, 1e-9);
 }

@@ -1,8 +1,9 @@
 use super::*;
+use crate::scene::gallery::idle_decay::Neglect;
 
 const NEGLECTED: Setup = Setup { neglect: Some(Neglect { seconds: 3600.0, floor: 0.2 }), ..NEAR };
 
-fn photos_on_screen(view: &View) -> Vec<usize> {
+fn photos_on_screen(view: &GalleryView) -> Vec<usize> {
     on_screen(view).iter().filter(|node| node.opacity > 0.9).map(|node| node.photo).collect()
 }
 

@@ -28,7 +28,7 @@ fn escape_a_click_or_a_tap_returns_the_photo_to_paper() {
         assert!(!close(&mut visit, at).gallery.is_detail_open());
         let closing = *visit.wait(0.25).nodes.last().unwrap();
         assert_eq!((closing.cell, closing.detail, closing.hover), (node.cell, 0.5, 1.0));
-        assert_eq!(View { time: 0.0, ..visit.wait(1.5) }, visit.frames[0]);
+        assert_eq!(GalleryView { time: 0.0, ..visit.wait(1.5) }, visit.frames[0]);
     }
 }
 

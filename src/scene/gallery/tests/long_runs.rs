@@ -21,7 +21,7 @@ fn tour(setup: Setup, fps: f64) -> (Visit, Vec<TimedEvent>) {
 }
 
 /// Six views a second of a replay that begins after a wait.
-fn replay(setup: Setup, events: &[TimedEvent], wait: f64, fps: u32) -> Vec<View> {
+fn replay(setup: Setup, events: &[TimedEvent], wait: f64, fps: u32) -> Vec<GalleryView> {
     let mut gallery = GalleryState::new(setup, None);
     gallery.advance(wait);
     let mut recording = events.iter().map(|&timed| TimedEvent { time: timed.time + wait, ..timed }).collect();
@@ -33,10 +33,10 @@ fn replay(setup: Setup, events: &[TimedEvent], wait: f64, fps: u32) -> Vec<View>
 }
 
 #[track_caller]
-fn assert_same_motion(ours: &[View], theirs: &[View]) {
+fn assert_same_motion(ours: &[GalleryView], theirs: &[GalleryView]) {
     for (ours, theirs) in ours.iter().zip(theirs) {
         assert_near(ours.eye.distance(theirs.eye), 0.0, 0.01);
-        let state = |view: &View| (view.selected, view.afterimage, view.nodes.len());
+        let state = |view: &GalleryView| (view.selected, view.afterimage, view.nodes.len());
         assert_eq!(state(ours), state(theirs));
         for (a, b) in ours.nodes.iter().zip(&theirs.nodes) {
             assert_eq!((a.cell, a.photo), (b.cell, b.photo));
@@ -83,7 +83,7 @@ fn after_ninety_days_the_motion_is_that_of_the_first_minute() {
 
 #[test]
 fn a_slow_drag_a_million_units_out_is_as_even_as_at_the_origin() {
-    for at in [DVec2::ZERO, dvec2(1e6, -1e6), dvec2(-0.99 * REACH, 0.99 * REACH)] {
+    for at in [DVec2::ZERO, dvec2(1e6, -1e6), dvec2(-0.99 * WORLD_RADIUS, 0.99 * WORLD_RADIUS)] {
         let mut visit = Visit::new(Setup { at: Some(at), ..NEAR });
         let point = visit.view().target;
         // A hundredth of a pixel a frame, which is far below what an f32 position could show out there.
@@ -97,5 +97,5 @@ fn a_slow_drag_a_million_units_out_is_as_even_as_at_the_origin() {
 #[test]
 fn the_camera_stays_within_reach() {
     let view = Visit::new(Setup { at: Some(dvec2(1e300, f64::NEG_INFINITY)), ..NEAR }).hold(Key::Right, 0.5).view();
-    assert_eq!(view.target.xz(), dvec2(REACH, -REACH));
+    assert_eq!(view.target.xz(), dvec2(WORLD_RADIUS, -WORLD_RADIUS));
 }

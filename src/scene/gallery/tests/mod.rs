@@ -9,6 +9,8 @@ mod presence;
 mod terrain;
 mod touch;
 
+use super::camera::WORLD_RADIUS;
+use glam::{DVec2, UVec2};
 use glam::{DVec3, IVec2, Vec2, Vec4Swizzles, uvec2};
 
 use super::*;
@@ -37,7 +39,7 @@ const RELEASE: Event = Event::Release { button: Button::Left };
 /// Someone at a gallery that runs at 60 frames a second, and every frame they saw.
 struct Visit {
     gallery: GalleryState,
-    frames: Vec<View>,
+    frames: Vec<GalleryView>,
 }
 
 impl Visit {
@@ -46,7 +48,7 @@ impl Visit {
         Self { frames: vec![gallery.view()], gallery }
     }
 
-    fn view(&self) -> View {
+    fn view(&self) -> GalleryView {
         self.gallery.view()
     }
 
@@ -66,7 +68,7 @@ impl Visit {
         self
     }
 
-    fn wait(&mut self, seconds: f64) -> View {
+    fn wait(&mut self, seconds: f64) -> GalleryView {
         self.during(seconds, |_| []).view()
     }
 
@@ -105,28 +107,28 @@ impl Visit {
     }
 
     /// Each frame with the one before it.
-    fn steps(&self) -> impl Iterator<Item = (&View, &View)> {
+    fn steps(&self) -> impl Iterator<Item = (&GalleryView, &GalleryView)> {
         self.frames.iter().zip(&self.frames[1..])
     }
 }
 
-fn find(view: &View, cell: IVec2) -> Option<NodeView> {
+fn find(view: &GalleryView, cell: IVec2) -> Option<NodeView> {
     view.nodes.iter().find(|node| node.cell == cell).copied()
 }
 
-fn on_screen(view: &View) -> Vec<NodeView> {
+fn on_screen(view: &GalleryView) -> Vec<NodeView> {
     let is_inside = |pixel: Vec2| pixel.min(view.frame.as_vec2() - pixel).min_element() >= 0.0;
     view.nodes.iter().filter(|node| is_inside(node.screen)).copied().collect()
 }
 
 /// A point's pixel, found as a shader finds it.
-fn project(view: &View, world: DVec3) -> Vec2 {
+fn project(view: &GalleryView, world: DVec3) -> Vec2 {
     let clip = view.eye_relative_to_clip * (world - view.eye).as_vec3().extend(1.0);
     (clip.xy() / clip.w + 1.0) / 2.0 * view.frame.as_vec2()
 }
 
 /// How far right of −z the camera looks.
-fn yaw_degrees(view: &View) -> f64 {
+fn yaw_degrees(view: &GalleryView) -> f64 {
     let forward = view.target - view.eye;
     forward.x.atan2(-forward.z).to_degrees()
 }

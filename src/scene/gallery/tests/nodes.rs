@@ -2,6 +2,7 @@ use glam::{dvec2, vec2};
 
 use super::super::terrain::{density, fog, position};
 use super::*;
+use crate::scene::gallery::view::NodeViews;
 
 #[test]
 fn idle_nodes_are_paper_on_the_first_particle_of_a_dense_cell() {
@@ -60,7 +61,7 @@ fn hovering_grows_a_node_into_its_photo_on_top_and_leaving_undoes_it() {
     assert_near(hovered.radius_px, 110.0, 0.01);
 
     assert_eq!(visit.send([Event::PointerLeave]).wait(0.2).afterimage, 0.0);
-    assert_eq!(View { time: 0.0, ..visit.wait(1.0) }, visit.frames[0]);
+    assert_eq!(GalleryView { time: 0.0, ..visit.wait(1.0) }, visit.frames[0]);
 }
 
 #[test]

@@ -6,6 +6,11 @@ use proptest::prelude::*;
 use super::super::region::Region;
 use super::super::terrain::{cell_at, density, position, smooth_height};
 use super::*;
+use crate::scene::gallery::camera::Camera;
+use crate::scene::gallery::camera::HOME;
+use crate::scene::gallery::node::Attention;
+use crate::scene::gallery::photo_queue::PhotoQueue;
+use crate::scene::gallery::pool::Pool;
 
 fn inner_nodes(visit: &Visit) -> usize {
     let region = Region::seen_by(&visit.gallery.camera.camera_view());

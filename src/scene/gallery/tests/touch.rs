@@ -1,8 +1,9 @@
 use glam::{Vec3Swizzles, vec2};
 
 use super::*;
+use crate::scene::gallery::camera::HOME;
 
-fn swipe(visit: &mut Visit, id: u64, from: Vec2, to: Vec2) -> View {
+fn swipe(visit: &mut Visit, id: u64, from: Vec2, to: Vec2) -> GalleryView {
     visit.send([Event::TouchStart { id, at: from }]);
     visit.during(0.3, |share| [Event::TouchMove { id, at: from.lerp(to, share) }]).view()
 }
@@ -36,7 +37,7 @@ fn two_fingers_magnify_and_turn_the_ground_between_them() {
     visit.send(fingers(0.0).map(|(id, at)| Event::TouchStart { id, at }));
     let end = visit.during(0.5, |share| fingers(share).map(|(id, at)| Event::TouchMove { id, at })).view();
 
-    let magnification = |view: &View| f64::from(view.focal_px) / view.eye.distance(view.target);
+    let magnification = |view: &GalleryView| f64::from(view.focal_px) / view.eye.distance(view.target);
     assert_near(magnification(&end) / magnification(&start), 1.5, 1e-3);
     assert_near(yaw_degrees(&end), 30.0, 0.01);
     assert_near(project(&end, point).distance(between * FRAME.as_vec2()), 0.0, 0.05);

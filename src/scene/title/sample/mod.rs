@@ -7,29 +7,18 @@ mod contours;
 mod depth;
 mod fit;
 mod lattice;
+mod runs;
 #[cfg(test)]
 mod tests;
 
-use glam::Vec2;
-use rayon::prelude::*;
+pub use runs::Sample;
+use runs::{HALF_COVERED, Run, expand, total};
 
 use crate::media::text::Ink;
-use crate::show::Sampling;
+use crate::scene::title::settings::Sampling;
 use contours::Contours;
 use depth::DepthField;
 use lattice::Lattice;
-
-/// Coverage above this is inside the ink. No pixel has exactly this value.
-const HALF_COVERED: f32 = 127.5;
-
-/// Where one particle is born.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sample {
-    /// In the ink's pixels.
-    pub position: Vec2,
-    /// For [`Sampling::Sdf`] only: 0 at the edge, 1 at the deepest point of the ink.
-    pub weight: Option<f32>,
-}
 
 /// Points `step_px` apart, which may be far below a pixel; none if the step is not above zero.
 ///
@@ -79,30 +68,4 @@ impl<'a> Sampler<'a> {
             Self::Edge(contours) => contours.runs(step_px.into()),
         }
     }
-}
-
-/// Evenly spaced points on a straight line.
-struct Run {
-    first: Vec2,
-    stride: Vec2,
-    count: usize,
-}
-
-fn total(runs: &[Run]) -> usize {
-    runs.iter().map(|run| run.count).sum()
-}
-
-/// Each run has its own random numbers, so the result does not depend on the threads.
-fn expand(runs: &[Run], seed: u64, place: impl Fn(Vec2, &mut fastrand::Rng) -> Sample + Sync) -> Vec<Sample> {
-    let mut samples: Vec<_> = rayon::iter::repeat_n(Sample::default(), total(runs)).collect();
-    let mut rest = &mut samples[..];
-    let mut random = fastrand::Rng::with_seed(seed);
-    let jobs: Vec<_> =
-        runs.iter().filter_map(|run| Some((run, rest.split_off_mut(..run.count)?, random.fork()))).collect();
-    jobs.into_par_iter().for_each(|(run, samples, mut random)| {
-        for (index, sample) in samples.iter_mut().enumerate() {
-            *sample = place(run.first + run.stride * index as f32, &mut random);
-        }
-    });
-    samples
 }

@@ -1,6 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::UVec2;
+use glam::Vec2;
 use proptest::prelude::*;
 
 use super::*;

@@ -1,0 +1,96 @@
+//! What `--path auto` does: a fixed rule where pictures must repeat, and a race where speed is all that matters.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::Canvas;
+use crate::gpu::Queue;
+use crate::render::RenderPath;
+use crate::render::Renderer;
+use crate::scene::{RenderMode, Scene};
+
+const TIMED_FRAMES: usize = 3;
+/// The rule's choice stands unless the other path takes less than this share of its time.
+const WINNING_SHARE: f64 = 0.95;
+/// Past this many particles, trying the raster path would take seconds.
+const TOO_MANY_TO_RACE: usize = 2_000_000;
+
+/// Scenes that are alike in these are taken to favour the same path, so that a long show races only a few times.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Workload {
+    particles_log2: Option<u32>,
+    has_one_colour: bool,
+    has_glow: bool,
+    has_trails: bool,
+}
+
+/// Draws a scene as it stands, off screen.
+pub struct PathAutotuner<'a> {
+    pub queue: &'a mut Queue,
+    pub scene: &'a mut dyn Scene,
+    pub frame: UVec2,
+    pub particle_scale: f32,
+}
+
+impl PathAutotuner<'_> {
+    /// `known` holds the earlier choices, and gets this one.
+    pub fn choose(&mut self, mode: RenderMode, known: &mut HashMap<Workload, RenderPath>) -> Result<RenderPath> {
+        let prepare =
+            |commands: &mut _| self.scene.prepare(commands).map(|drawable| (drawable.params(), drawable.capacity()));
+        let ((params, particles), _) = self.queue.submit(prepare)?;
+        if !Renderer::can_splat(self.queue.gpu(), self.frame, self.particle_scale, &params) {
+            return Ok(RenderPath::Raster);
+        }
+        // Tile-based GPUs blend on the chip, for far less than atomics in memory cost them.
+        let (ruled, rival) = if self.queue.gpu().adapter.tiler {
+            (RenderPath::Raster, RenderPath::Compute)
+        } else {
+            (RenderPath::Compute, RenderPath::Raster)
+        };
+        let workload = Workload {
+            particles_log2: particles.checked_ilog2(),
+            has_one_colour: params.tint.is_some(),
+            has_glow: params.glow > 0.0,
+            has_trails: params.trailed,
+        };
+        let chosen = match (known.get(&workload).copied(), mode) {
+            (Some(path), _) => Ok(path),
+            (None, RenderMode::Export) => Ok(ruled),
+            // Drawing now spares the first particles a wait for their pipelines.
+            (None, RenderMode::Preview) => self.best_time(ruled, Duration::ZERO).map(|_| ruled),
+            (None, _) if particles >= TOO_MANY_TO_RACE => Ok(RenderPath::Compute),
+            (None, RenderMode::Live | RenderMode::Benchmark) => {
+                let to_beat = self.best_time(ruled, Duration::MAX)?.mul_f64(WINNING_SHARE);
+                Ok(if self.best_time(rival, to_beat * 2)? < to_beat { rival } else { ruled })
+            }
+        };
+        chosen.inspect(|&path| _ = known.insert(workload, path))
+    }
+
+    /// The quickest of a few frames. Gives up once that is longer than `hopeless`.
+    fn best_time(&mut self, path: RenderPath, hopeless: Duration) -> Result<Duration> {
+        let canvas = Canvas::new(self.queue.gpu(), self.frame)?;
+        let mut renderer = Renderer::new(self.frame, self.particle_scale, path);
+        let mut draw = || {
+            let start = Instant::now();
+            let ((), submission) = self.queue.submit(|commands| {
+                let drawable = self.scene.prepare(commands)?;
+                renderer.draw(commands, drawable, &drawable.params(), 1.0 / 60.0, Some((&canvas.image, &[])))
+            })?;
+            self.queue.wait(submission).map(|()| start.elapsed())
+        };
+        // The first compiles pipelines.
+        draw()?;
+        let mut best = Duration::MAX;
+        for _ in 0..TIMED_FRAMES {
+            best = best.min(draw()?);
+            if best > hopeless {
+                break;
+            }
+        }
+        Ok(best)
+    }
+}

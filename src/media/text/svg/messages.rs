@@ -1,0 +1,5 @@
+//! What errors say of an SVG.
+
+pub const INVALID: &str = "it is not valid SVG: export it again as plain SVG";
+
+pub const CURE: &str = "flatten or outline that part, or export the logo as a PNG";

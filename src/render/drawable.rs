@@ -1,0 +1,25 @@
+//! All that the renderer knows of a scene.
+
+use anyhow::Result;
+
+use super::{FrameParams, SpriteSink};
+use crate::gpu::DrawPass;
+
+/// A scene, as the renderer sees it.
+pub trait Drawable {
+    fn params(&self) -> FrameParams;
+
+    /// The most particles that one frame simulates.
+    fn capacity(&self) -> usize;
+
+    /// Runs the simulation over every particle that may show.
+    fn simulate(&self, sink: &mut SpriteSink) -> Result<()>;
+
+    /// Draws what stays sharp, over the particles.
+    fn draw_solids(&self, pass: &DrawPass) -> Result<()>;
+
+    /// Draws the light that solids give off, into the small image that becomes the glow.
+    fn draw_radiance(&self, _pass: &DrawPass) -> Result<()> {
+        Ok(())
+    }
+}

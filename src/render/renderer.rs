@@ -1,0 +1,119 @@
+//! One frame, pass by pass.
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::afterimage::{self, TrailBindings, Trails};
+use super::glow::Glow;
+use super::raster::Raster;
+use super::resources::{DrawnParticles, DummyResources, ParticleLayer, get_or_try_init};
+use super::splat::Accumulator;
+use super::stats::StatsReadback;
+use super::{Drawable, FrameParams, Overlay, RenderPath, compose};
+use crate::core::layout;
+use crate::gpu::{Commands, Gpu, Image};
+
+/// The buffers and images of one frame size and path. Each is made when a frame first needs it.
+pub struct Renderer {
+    path: RenderPath,
+    pub(super) layer: ParticleLayer,
+    raster: Option<Raster>,
+    accumulator: Option<Accumulator>,
+    trails: Option<Trails>,
+    glow: Option<Glow>,
+    trailed: Option<Image>,
+    dummies: Option<DummyResources>,
+}
+
+impl Renderer {
+    /// `particle_scale` is the particles' resolution as a share of the frame's.
+    pub fn new(frame: UVec2, particle_scale: f32, path: RenderPath) -> Self {
+        let layer = ParticleLayer::new(frame, particle_scale);
+        Self { path, layer, raster: None, accumulator: None, trails: None, glow: None, trailed: None, dummies: None }
+    }
+
+    /// Whether the compute path's accumulator fits this device.
+    pub fn can_splat(gpu: &Gpu, frame: UVec2, particle_scale: f32, params: &FrameParams) -> bool {
+        Accumulator::bytes(ParticleLayer::new(frame, particle_scale).size, params) as u64
+            <= gpu.adapter.max_storage_buffer_bytes
+    }
+
+    pub fn path(&self) -> RenderPath {
+        self.path
+    }
+
+    /// Whether it draws frames as one made with these arguments would.
+    pub fn matches(&self, frame: UVec2, particle_scale: f32, path: RenderPath) -> bool {
+        self.path == path && self.layer.size == ParticleLayer::new(frame, particle_scale).size
+    }
+
+    pub fn collect_stats(&self, commands: &mut Commands, drawable: &dyn Drawable) -> Result<StatsReadback> {
+        StatsReadback::new(commands, self.layer, drawable)
+    }
+
+    /// Makes the next frame start without trails.
+    pub fn forget_trails(&mut self) {
+        self.trails.iter_mut().for_each(Trails::forget);
+    }
+
+    /// Draws one frame, `elapsed` seconds after the last. Without an `output`, it only leaves its trails.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands,
+        drawable: &dyn Drawable,
+        params: &FrameParams,
+        elapsed: f64,
+        output: Option<(&Image, &[Overlay])>,
+    ) -> Result<()> {
+        let (gpu, layer) = (&commands.gpu().clone(), self.layer);
+        let dummies = &*get_or_try_init(&mut self.dummies, || DummyResources::new(commands))?;
+        let mut params = *params;
+        let mut trails = TrailBindings::none(dummies);
+        self.trails.take_if(|trails| !params.trailed || !trails.suits(&params));
+        if params.trailed {
+            trails = get_or_try_init(&mut self.trails, || Trails::new(gpu, layer, &params))?.begin(
+                commands,
+                &mut params,
+                elapsed,
+            );
+        }
+        let params = &params;
+        let mut particles = match self.path {
+            RenderPath::Raster => {
+                self.raster.take_if(|raster| raster.capacity() < drawable.capacity());
+                get_or_try_init(&mut self.raster, || Raster::new(gpu, layer, drawable.capacity()))?.draw(
+                    commands,
+                    drawable,
+                    params,
+                    &dummies.image,
+                )?
+            }
+            RenderPath::Compute => {
+                self.accumulator.take_if(|accumulator| !accumulator.suits(params));
+                get_or_try_init(&mut self.accumulator, || Accumulator::new(gpu, layer, params))?
+                    .draw(commands, drawable, params)?
+            }
+        };
+        let mut glow = &dummies.image;
+        if params.glow > 0.0 && output.is_some() {
+            glow = get_or_try_init(&mut self.glow, || Glow::new(gpu, layer))?
+                .draw(commands, particles, drawable, params)?;
+        }
+        // Composing updates the trails on its way, unless its pixels are not the layer's.
+        if output.is_none_or(|(output, _)| output.size != layer.size) {
+            let image = get_or_try_init(&mut self.trailed, || layer.image(gpu, "trailed particles"))?;
+            let image =
+                afterimage::draw(commands, particles, trails, image, layer.touched(params))?.unwrap_or(&dummies.image);
+            (particles, trails) =
+                (DrawnParticles::in_image(image, layout::COLOURED, particles.resolve), TrailBindings::none(dummies));
+        }
+        let Some((output, overlays)) = output else { return Ok(()) };
+        commands.pass(c"compose", |commands| {
+            commands.render(output, params.backdrop.colour, |pass| {
+                compose::draw(pass, particles, trails, layer, glow, params)?;
+                drawable.draw_solids(pass)?;
+                overlays.iter().try_for_each(|overlay| overlay.draw(pass))
+            })
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Counts a frame's particles: the simulation packs instances as for the raster path, and the CPU reads them.
+
+use super::resources::ParticleLayer;
+use anyhow::Result;
+use glam::{IVec2, UVec2, Vec2};
+use half::f16;
+
+use super::Drawable;
+use super::raster::Instances;
+use super::resources::sprite_variant;
+use crate::core::layout::{Instance, LEAST_COORDINATE, SUBPIXELS};
+use crate::core::math::PixelRect;
+use crate::gpu::{Buffer, Commands, Memory, Queue};
+
+/// What became of one frame's particles. Pixels are those of the particle layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ParticleStats {
+    pub simulated: u64,
+    /// Those that are alive and on screen.
+    pub drawn: u64,
+    /// The pixels in the box around each drawn particle, added up.
+    pub fragments: u64,
+    /// The pixels that are in at least one box.
+    pub covered: u64,
+    /// How the particles are shaded, as bits of a shader variant.
+    pub variant: u32,
+}
+
+/// A frame's instances, on their way to be counted.
+pub struct StatsReadback {
+    instances: Instances,
+    touched: PixelRect,
+    stats: ParticleStats,
+}
+
+impl StatsReadback {
+    /// Simulates the particles without drawing them.
+    pub(super) fn new(commands: &mut Commands, layer: ParticleLayer, drawable: &dyn Drawable) -> Result<Self> {
+        let (params, instances) = (drawable.params(), Instances::new(commands.gpu(), drawable.capacity())?);
+        let simulated = instances.fill(commands, layer, drawable, &params)? as u64;
+        let stats =
+            ParticleStats { simulated, variant: sprite_variant(commands.gpu(), &params), ..ParticleStats::default() };
+        Ok(Self { instances, touched: layer.touched(&params), stats })
+    }
+
+    /// Reads the instances back, one buffer at a time.
+    pub fn count(self, queue: &mut Queue) -> Result<ParticleStats> {
+        let Self { instances, touched, mut stats } = self;
+        let width = touched.size().x as usize;
+        let mut is_covered = vec![false; touched.size().element_product() as usize];
+        for (buffer, count) in instances.segments(stats.simulated as usize) {
+            let readback = Buffer::new(queue.gpu(), "stats", count * size_of::<Instance>(), Memory::Readback)?;
+            let ((), submission) = queue.submit(|commands| {
+                commands.copy(buffer, &readback);
+                Ok(())
+            })?;
+            queue.wait(submission)?;
+            for area in bytemuck::cast_slice(readback.bytes()).iter().filter_map(footprint) {
+                let area = area.intersect(touched);
+                stats.drawn += 1;
+                stats.fragments += u64::from(area.size().element_product());
+                for row in area.min.y..area.max.y {
+                    let start = (IVec2::new(area.min.x, row) - touched.min).as_uvec2();
+                    is_covered[start.y as usize * width + start.x as usize..][..area.size().x as usize].fill(true);
+                }
+            }
+        }
+        Ok(ParticleStats { covered: is_covered.iter().filter(|&&is_covered| is_covered).count() as u64, ..stats })
+    }
+}
+
+/// The pixels whose centres a particle can reach, as in `shaders/lib/sprite.glsl`; none if it was culled.
+fn footprint(instance: &Instance) -> Option<PixelRect> {
+    let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
+    let diameter = Some(halves(instance.diameter_and_alpha).x).filter(|&diameter| diameter > 0.0)?;
+    let fixed_point: UVec2 = instance.centre_and_colour >> 12;
+    let centre = fixed_point.as_vec2() / SUBPIXELS + LEAST_COORDINATE - 0.5;
+    let reach = halves(instance.streak).abs() + (diameter / 2.0).max(1.0);
+    Some(PixelRect { min: (centre - reach).floor().as_ivec2() + 1, max: (centre + reach).ceil().as_ivec2() })
+}

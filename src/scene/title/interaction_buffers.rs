@@ -1,0 +1,47 @@
+//! What the device holds for a title only while it is stirred: each particle's state, and the letters' looseness.
+
+use anyhow::Result;
+
+use super::pointer_forces::PointerForces;
+use crate::core::layout::{MorphTarget, Particle, Stir};
+use crate::gpu::{Buffer, Commands, Format, Image, ImageUse, Memory};
+
+/// A particle's offset and its velocity.
+const STATE_BYTES: usize = 16;
+
+pub struct InteractionBuffers {
+    /// The act whose particles these are.
+    pub clip: usize,
+    /// For each segment: its landings, if it has any, and then its particles' states. A phone has no binding to spare.
+    pub extras: Vec<Buffer>,
+    pub dissolve_mask: Image,
+    /// This frame's ticks.
+    pub stir: Stir,
+}
+
+impl InteractionBuffers {
+    /// `segments` are each one's particles and landings.
+    pub fn new<'a>(
+        commands: &Commands,
+        clip: usize,
+        segments: impl Iterator<Item = (&'a Buffer, Option<&'a Buffer>)>,
+        stirring: &PointerForces,
+    ) -> Result<Self> {
+        let extras = segments.map(|(particles, morph_targets)| {
+            let each = STATE_BYTES + morph_targets.map_or(0, |_| size_of::<MorphTarget>());
+            let bytes = particles.size() / size_of::<Particle>() * each;
+            let extras = Buffer::new(commands.gpu(), "stirred particles", bytes, Memory::Device)?;
+            commands.zero(&[&extras], bytes);
+            morph_targets.into_iter().for_each(|morph_targets| commands.copy(morph_targets, &extras));
+            Ok(extras)
+        });
+        let dissolve_mask = Image::new(
+            commands.gpu(),
+            "looseness",
+            stirring.grid(),
+            Format::R8_UNORM,
+            ImageUse::Texture { levels: 1 },
+        )?;
+        Ok(Self { clip, extras: extras.collect::<Result<_>>()?, dissolve_mask, stir: bytemuck::Zeroable::zeroed() })
+    }
+}
