@@ -1,8 +1,10 @@
 //! Times everything that users call, through the command line and the library, on small and large inputs.
 //!
 //! `cargo bench --bench interfaces [GROUP]...`, on Linux. Each figure is one run, after one that warms the caches
-//! unless the row says "cold".
+//! unless the row says "cold". The kiosk group needs a display, such as `xvfb-run` gives.
 
+#[path = "support/kiosk.rs"]
+mod kiosk;
 mod support;
 
 use std::fs;
@@ -12,14 +14,15 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use emberfield::{Renderer, Scene};
+use kiosk::Kiosk;
 use serde_json::{Value, json};
 use support::Cost;
 
 const PRESETS: [&str; 7] = ["drift", "dots", "burst", "smoke", "embers", "sand", "neon"];
 const FORMATS: [&str; 5] = ["%04d.png", "x.mp4", "x.mov", "x.webm", "x.gif"];
 
-type Group = fn(&Desk) -> Result<()>;
-const GROUPS: [(&str, Group); 9] = [
+type Group = fn(&Scratch) -> Result<()>;
+const GROUPS: [(&str, Group); 10] = [
     ("start", start),
     ("sizes", sizes),
     ("counts", counts),
@@ -29,21 +32,22 @@ const GROUPS: [(&str, Group); 9] = [
     ("hitches", hitches),
     ("library", library),
     ("tune", tune),
+    ("kiosk", kiosk),
 ];
 
 fn main() -> Result<()> {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let desk = Desk(folder.path().to_owned());
+    let scratch = Scratch(folder.path().to_owned());
     for (name, group) in GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         println!("\n{name}");
-        group(&desk)?;
+        group(&scratch)?;
     }
     Ok(())
 }
 
 /// From start to exit, with one frame written.
-fn start(desk: &Desk) -> Result<()> {
+fn start(scratch: &Scratch) -> Result<()> {
     let page = |characters: u32| {
         let side = (characters * 2).isqrt();
         let glyphs = (0..characters).filter_map(|index| char::from_u32(0x4E00 + index * 7 % 20_000));
@@ -56,44 +60,44 @@ fn start(desk: &Desk) -> Result<()> {
         ("1,000", page(1000)),
     ];
     for (name, text) in &texts {
-        desk.time(name, &["title", text, "--time", "1.6", "--out", "x.png"])?;
+        scratch.time(name, &["title", text, "--time", "1.6", "--out", "x.png"])?;
     }
-    desk.time("the gallery", &["gallery", "--zoom", "0.9", "--out", "x.png"])
+    scratch.time("the gallery", &["gallery", "--zoom", "0.9", "--out", "x.png"])
 }
 
-fn sizes(desk: &Desk) -> Result<()> {
+fn sizes(scratch: &Scratch) -> Result<()> {
     for size in ["1280x720", "1920x1080", "3840x2160", "7680x4320"] {
-        desk.time(&format!("{size} PNG"), &["title", "EMBER", "--size", size, "--time", "1.6", "--out", "x.png"])?;
-        desk.frames(&format!("{size} frame"), &["title", "--size", size, "--frames", "9"])?;
+        scratch.time(&format!("{size} PNG"), &["title", "EMBER", "--size", size, "--time", "1.6", "--out", "x.png"])?;
+        scratch.frames(&format!("{size} frame"), &["title", "--size", size, "--frames", "9"])?;
     }
     Ok(())
 }
 
-fn counts(desk: &Desk) -> Result<()> {
+fn counts(scratch: &Scratch) -> Result<()> {
     for count in ["100000", "1000000", "10000000"] {
         let arguments =
             ["title", "EMBER", "--particles", count, "--afterimage", "0", "--time", "1.6", "--out", "x.png"];
-        desk.time(&format!("{count} particles, PNG"), &arguments)?;
-        desk.frames(&format!("{count} particles, frame"), &["title", "--particles", count, "--frames", "9"])?;
+        scratch.time(&format!("{count} particles, PNG"), &arguments)?;
+        scratch.frames(&format!("{count} particles, frame"), &["title", "--particles", count, "--frames", "9"])?;
     }
     Ok(())
 }
 
-fn presets(desk: &Desk) -> Result<()> {
+fn presets(scratch: &Scratch) -> Result<()> {
     for preset in PRESETS {
         fs::write(
-            desk.0.join("show.toml"),
+            scratch.0.join("show.toml"),
             format!("[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\npreset = '{preset}'"),
         )?;
         for profile in ["desktop", "mobile"] {
-            desk.frames(&format!("{preset}, {profile}"), &["show.toml", "--profile", profile, "--frames", "15"])?;
+            scratch.frames(&format!("{preset}, {profile}"), &["show.toml", "--profile", profile, "--frames", "15"])?;
         }
     }
     Ok(())
 }
 
 /// The busiest half second of each preset, at 720p.
-fn formats(desk: &Desk) -> Result<()> {
+fn formats(scratch: &Scratch) -> Result<()> {
     println!("{:8}{}  (ms a frame, start and exit included)", "", FORMATS.map(|name| format!("{name:>10}")).concat());
     for preset in PRESETS {
         print!("{preset:8}");
@@ -101,7 +105,7 @@ fn formats(desk: &Desk) -> Result<()> {
             let title = ["title", "NORTHERN", "--preset", preset, "--size", "1280x720", "--fps", "50"];
             print!(
                 "{:10.0}",
-                desk.run(&[&title[..], &["--range", "75..100", "--out", name]].concat())?.seconds * 1e3 / 25.0
+                scratch.run(&[&title[..], &["--range", "75..100", "--out", name]].concat())?.seconds * 1e3 / 25.0
             );
         }
         println!();
@@ -109,32 +113,34 @@ fn formats(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn photos(desk: &Desk) -> Result<()> {
-    photo(&desk.0.join("12MP.jpg"), 4000, 3000)?;
-    photo(&desk.0.join("small.jpg"), 320, 240)?;
+fn photos(scratch: &Scratch) -> Result<()> {
+    photo(&scratch.0.join("12MP.jpg"), 4000, 3000)?;
+    photo(&scratch.0.join("small.jpg"), 320, 240)?;
     for (count, original, is_checked) in
         [(10, "12MP.jpg", true), (2000, "small.jpg", true), (20_000, "12MP.jpg", false)]
     {
         let folder = count.to_string();
-        fs::create_dir(desk.0.join(&folder))?;
-        (0..count)
-            .try_for_each(|index| fs::hard_link(desk.0.join(original), desk.0.join(format!("{count}/{index}.jpg"))))?;
-        desk.run(&["gallery", "--open", "cat", "--out", "x.png"])?;
+        fs::create_dir(scratch.0.join(&folder))?;
+        (0..count).try_for_each(|index| {
+            fs::hard_link(scratch.0.join(original), scratch.0.join(format!("{count}/{index}.jpg")))
+        })?;
+        scratch.run(&["gallery", "--open", "cat", "--out", "x.png"])?;
         for state in ["cold", "warm"] {
-            let Cost { seconds, megabytes } = desk.run(&["gallery", &folder, "--open", "7.jpg", "--out", "x.png"])?;
+            let Cost { seconds, megabytes } =
+                scratch.run(&["gallery", &folder, "--open", "7.jpg", "--out", "x.png"])?;
             println!("{:36}{seconds:8.2} s {megabytes:6.0} MB", format!("open 1 of {count} x {original}, {state}"));
         }
         if is_checked {
-            desk.time(&format!("check {count} x {original}"), &["check", &folder])?;
+            scratch.time(&format!("check {count} x {original}"), &["check", &folder])?;
         }
     }
     Ok(())
 }
 
 /// The worst of 99 frames in a row.
-fn hitches(desk: &Desk) -> Result<()> {
-    fs::create_dir(desk.0.join("large"))?;
-    photo(&desk.0.join("large/50MP.jpg"), 8660, 5774)?;
+fn hitches(scratch: &Scratch) -> Result<()> {
+    fs::create_dir(scratch.0.join("large"))?;
+    photo(&scratch.0.join("large/50MP.jpg"), 8660, 5774)?;
     let swipe = |index: u32| {
         let start = f64::from(index) * 0.3;
         let moves = (0..=10).map(move |step| {
@@ -149,17 +155,17 @@ fn hitches(desk: &Desk) -> Result<()> {
     for (name, zoom, events) in
         [("fast drag, far", 0.2, &drag), ("fast drag, near", 0.9, &drag), ("opening 50 MP", 0.9, &open)]
     {
-        fs::write(desk.0.join("input.jsonl"), events.iter().map(|event| format!("{event}\n")).collect::<String>())?;
+        fs::write(scratch.0.join("input.jsonl"), events.iter().map(|event| format!("{event}\n")).collect::<String>())?;
         let scene = format!(
             "[[scene]]\nkind = 'gallery'\nphotos = 'large'\nreplay = 'input.jsonl'\nzoom = {zoom}\nduration = 3.3"
         );
-        fs::write(desk.0.join("show.toml"), scene)?;
-        desk.frames(name, &["show.toml", "--profile", "mobile", "--frames", "99"])?;
+        fs::write(scratch.0.join("show.toml"), scene)?;
+        scratch.frames(name, &["show.toml", "--profile", "mobile", "--frames", "99"])?;
     }
     Ok(())
 }
 
-fn library(_: &Desk) -> Result<()> {
+fn library(_: &Scratch) -> Result<()> {
     for (name, scene) in [("title", Scene::title("NORTHERN")), ("gallery", Scene::gallery().set("zoom", 0.9))] {
         Renderer::new(&scene)?.frame(1.0)?;
         let start = Instant::now();
@@ -173,14 +179,43 @@ fn library(_: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn tune(desk: &Desk) -> Result<()> {
+/// How long a kiosk takes to start, and its frame rate while three OSC faders each send 60 values a second.
+fn kiosk(scratch: &Scratch) -> Result<()> {
+    const TITLE: &str = "[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\nhold = 600\n";
+    let faders = [
+        ("live", TITLE, [("glow", 0.5), ("speed", 100.0), ("opacity", 0.5)]),
+        ("rebuilding", TITLE, [("font-size", 100.0), ("bend", 0.1), ("tracking", 0.05)]),
+        (
+            "live, gallery",
+            "[[scene]]\nkind = 'gallery'\nzoom = 0.9\nattract = false\n",
+            [("integrity", 0.9), ("quiet", 50.0), ("neglect-floor", 0.4)],
+        ),
+    ];
+    for (name, scene, settings) in faders {
+        let kiosk = Kiosk::start(&scratch.0, scene)?;
+        let [before, moving, after] = [&[][..], &settings, &[]].map(|settings| kiosk.frame_rate(settings));
+        let (resting, moving) = (before?.midpoint(after?), moving?);
+        println!(
+            "{:36}{moving:8.1} fps, {:.0}% of {resting:.1}",
+            format!("three faders, {name}"),
+            100.0 * moving / resting
+        );
+    }
+    let titles = String::from_iter((0..5000).map(|index| TITLE.replace("NORTHERN", &format!("No. {index}"))));
+    let start = Instant::now();
+    let _kiosk = Kiosk::start(&scratch.0, &titles)?;
+    println!("{:36}{:8.2} s until its status counts a frame", "5,000 titles", start.elapsed().as_secs_f64());
+    Ok(())
+}
+
+fn tune(scratch: &Scratch) -> Result<()> {
     let Cost { seconds, megabytes } =
-        desk.run(&["tune", "title", "--size", "1280x720", "--budget-ms", "6", "--out", "tuned.toml"])?;
+        scratch.run(&["tune", "title", "--size", "1280x720", "--budget-ms", "6", "--out", "tuned.toml"])?;
     println!("{:36}{seconds:8.2} s {megabytes:6.0} MB", "a title at 720p");
     Ok(())
 }
 
-/// Smooth colour with some particle, which compresses about as a photo does.
+/// Smooth colour with some noise, which compresses about as a photo does.
 fn photo(path: &Path, width: u32, height: u32) -> Result<()> {
     let pixel = |x: u32, y: u32| {
         image::Rgb([x * 240 / width, y * 240 / height, 120].map(|level| level as u8 + fastrand::u8(..12)))
@@ -189,9 +224,9 @@ fn photo(path: &Path, width: u32, height: u32) -> Result<()> {
 }
 
 /// A scratch folder, which also holds the program's caches.
-struct Desk(PathBuf);
+struct Scratch(PathBuf);
 
-impl Desk {
+impl Scratch {
     fn time(&self, name: &str, arguments: &[&str]) -> Result<()> {
         self.run(arguments)?;
         let Cost { seconds, megabytes } = self.run(arguments)?;

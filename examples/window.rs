@@ -1,11 +1,11 @@
 //! A scene in your own winit loop: `cargo run --release --example window`
 //!
-//! A title plays once, and the pointer stirs it. G changes to the gallery, and T back.
+//! A title plays once, and the pointer stirs it. P turns it pink, G changes to the gallery, and T back.
 
 use std::error::Error;
 use std::sync::Arc;
 
-use emberfield::{Player, Scene};
+use emberfield::{Gallery, Palette, Player, Title};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -19,8 +19,8 @@ fn main() -> Outcome {
     app.outcome
 }
 
-fn title() -> Scene {
-    Scene::title("EMBER").set("palette", "cyan").set("hold", 3).set("loop", false)
+fn title() -> Title {
+    Title::new("EMBER").palette(Palette::Cyan).hold(3.0).r#loop(false)
 }
 
 struct App {
@@ -45,7 +45,8 @@ impl App {
                 window.request_redraw();
             }
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => match event.text.as_deref() {
-                Some("g") => player.play(&Scene::gallery())?,
+                Some("p") => player.set("palette", "pink").unwrap_or_else(|error| eprintln!("{error}")),
+                Some("g") => player.play(&Gallery::new())?,
                 Some("t") => player.play(&title())?,
                 _ => {}
             },

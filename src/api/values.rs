@@ -72,7 +72,7 @@ own_values!(
 values! {
     [String, Vec<String>, NameOrFile, Gradient, Background, Keying]: [&str, String] => |text, name| Assignment::flag(name, text);
     [PathBuf]: [&str, String] => |path, name| Assignment::of_path(name, path.as_ref());
-    [PathBuf, NameOrFile]: [&Path, PathBuf, &PathBuf] => |path, name| Assignment::of_path(name, path.as_ref());
+    [PathBuf, NameOrFile]: [&Path, PathBuf, &PathBuf] => |path, name| Assignment::of_path(name, Path::new(&path));
     [Gradient, Background, Keying]: [[u8; 3]] => |[r, g, b], name| Assignment::flag(name, format!("rgb({r},{g},{b})"));
     [UVec2]: [[u32; 2]] => |[width, height], name| Assignment::flag(name, format!("{width}x{height}"));
     [DVec2]: [[f64; 2]] => |[x, y], name| Assignment::flag(name, format!("{x},{y}"));

@@ -44,6 +44,8 @@ fn a_callers_window_follows_its_size_takes_input_and_changes_scene() {
         .shows("terrain", |shown| shown.size().x == 320 && shown.pixels().filter(|&it| is_terrain(it)).count() > 5000);
     window.press("t");
     window.shows("the title", |shown| shown.count(CYAN) > 500);
+    window.press("p");
+    window.shows("a pink title", |shown| shown.count([0xF4, 0x72, 0xB6, 255]) > 500);
     window.closes();
 }
 

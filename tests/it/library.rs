@@ -1,8 +1,11 @@
 //! The public API gives what the command line gives.
 
+use std::error::Error;
+use std::ffi::OsStr;
 use std::ops::ControlFlow;
+use std::os::unix::ffi::OsStrExt;
 
-use emberfield::{Frame, Point, Renderer, Scene};
+use emberfield::{Curve, ErrorKind, Frame, Gallery, Point, Preset, Renderer, Scene, Title};
 
 use crate::support::{Run, Sandbox};
 
@@ -60,6 +63,80 @@ fn mistakes_are_errors_that_name_the_cure() {
     assert!(error.contains("did you mean speed?"), "{error}");
     let error = Renderer::new(&scene()).unwrap().frame(f64::NAN).err().unwrap().to_string();
     assert!(error.contains("from 0 to"), "{error}");
+}
+
+#[test]
+fn the_builders_draw_what_the_same_flags_draw() {
+    let sandbox = Sandbox::new();
+    let title = Title::new("A")
+        .then("B")
+        .preset(Preset::Embers)
+        .color(["gold", "rgb(255, 0, 0)"])
+        .background([0, 0, 64])
+        .position([0.3, 0.6])
+        .size_curve(Curve::Elastic)
+        .particles(3000)
+        .wrap(false)
+        .fps([30000, 1001])
+        .size([160, 90]);
+    let gallery = Gallery::new().zoom(0.9).at([-50.0, 20.0]).profile("mobile-low").size([160, 90]);
+    for (scene, flags) in [
+        (
+            &*title,
+            "title A --then B --preset embers --color gold,red --background #000040 --position 0.3,0.6 --size-curve elastic --particles 3000 --wrap none --fps 30000/1001",
+        ),
+        (&*gallery, "gallery --zoom 0.9 --at=-50,20 --profile mobile-low"),
+    ] {
+        Renderer::new(scene).unwrap().frame(1.6).unwrap().save(sandbox.path("ours.png")).unwrap();
+        assert!(sandbox.picture("ours.png") == sandbox.render(&format!("{flags} --size 160x90 --time 1.6")), "{flags}");
+    }
+}
+
+#[test]
+fn a_path_is_taken_as_it_is() {
+    let sandbox = Sandbox::new();
+    let logo = sandbox.path(".").join(OsStr::from_bytes(b"caf\xe9.svg"));
+    std::fs::write(
+        &logo,
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle cx='4' cy='4' r='4' fill='lime'/></svg>",
+    )
+    .unwrap();
+    let frame = Renderer::new(&Title::logo(&logo).size([160, 90])).unwrap().frame(0.0).unwrap();
+    assert!(frame.pixels().chunks(4).any(|pixel| pixel[1] == 255 && pixel[0] < 50));
+    let error = Renderer::new(&Title::logo("none")).err().unwrap();
+    assert!(error.kind() == ErrorKind::Input && error.to_string().contains("none"), "{error}");
+}
+
+#[test]
+fn an_error_has_a_kind_and_a_source_and_names_no_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", "");
+    let failure = |scene: &Scene| Renderer::new(scene).err().unwrap();
+    let missing = failure(&Scene::logo(sandbox.path("missing.svg")));
+    assert_eq!(
+        missing.source().and_then(|source| source.downcast_ref::<std::io::Error>()).map(|it| it.kind()),
+        Some(std::io::ErrorKind::NotFound)
+    );
+    for (error, kind, words) in [
+        (missing, ErrorKind::Input, "missing.svg"),
+        (failure(&Title::new("A").glow(99.0)), ErrorKind::Setting, "`glow`: 99 is out of range"),
+        (failure(&scene().set("sped", 3)), ErrorKind::Setting, "`sped`: there is no such setting"),
+        (failure(&Title::new("")), ErrorKind::Setting, "a logo with `image`"),
+        (failure(&Title::new("A").device("abacus")), ErrorKind::Device, "no device matches"),
+        (scene().export(sandbox.path("file/%d.png")).unwrap_err(), ErrorKind::Output, "cannot write"),
+        (
+            scene().export_with(sandbox.path("%d.png"), |_, _| ControlFlow::Break(())).unwrap_err(),
+            ErrorKind::Cancelled,
+            "stopped",
+        ),
+    ] {
+        let message = error.to_string();
+        assert!(
+            error.kind() == kind && message.contains(words) && !message.contains("--"),
+            "{:?}: {message}",
+            error.kind()
+        );
+    }
 }
 
 /// Half the design height, with nothing but the particles.

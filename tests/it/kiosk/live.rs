@@ -39,6 +39,44 @@ fn a_save_is_applied_and_a_broken_one_leaves_the_last_good_show_even_after_a_res
 }
 
 #[test]
+fn a_scene_whose_logo_has_gone_is_passed_over_and_named() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
+    let brief = |colour| title(colour).replace("hold = 600", "duration = 1");
+    save(&sandbox, &[&brief(RED), &brief(GREEN), "[[scene]]\nkind = 'title'\nimage = 'renamed.svg'\n"]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    let broken =
+        kiosk.vitals_where("a broken scene", |vitals| !vitals["broken_scenes"][0].is_null())["broken_scenes"].take();
+    assert!(broken[0]["scene"] == 3 && broken[0]["error"].as_str().unwrap().contains("renamed.svg"), "{broken}");
+    [GREEN, RED, GREEN].into_iter().for_each(|colour| fills(&desktop, colour));
+    sandbox.write(
+        "renamed.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle cx='4' cy='4' r='4' fill='gold'/></svg>",
+    );
+    kiosk.vitals_where("the logo", |vitals| vitals["scene"] == 3 && vitals["broken_scenes"][0].is_null());
+    assert_eq!(kiosk.status()["restarts"], 0);
+    kiosk.stop();
+}
+
+#[test]
+fn a_save_under_which_the_renderer_dies_gives_way_to_the_last_show_that_played() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
+    save(&sandbox, &[&title(RED)]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    kiosk.vitals_where("some frames", |vitals| vitals["frames"].as_u64() > Some(5));
+    // Its second scene is being built, and has not played yet.
+    save(&sandbox, &[&title(GREEN).replace("hold = 600", "duration = 9"), &title(GREEN).replace("EMBER", "ASH")]);
+    fills(&desktop, GREEN);
+    kiosk.signal("KILL", &kiosk.plays()["renderer_pid"]);
+    fills(&desktop, RED);
+    kiosk.vitals_where("the cause", |vitals| {
+        vitals["show_error"].as_str().is_some_and(|it| it.contains("crashed or hung"))
+    });
+    save(&sandbox, &[&title(GREEN)]);
+    fills(&desktop, GREEN);
+    kiosk.stop();
+}
+
+#[test]
 fn a_missing_folder_is_waited_for() {
     let (sandbox, desktop) = (with_photos(2), Desktop::bare(SCREEN));
     sandbox.write("photos/notes.jpg", "no photo");
