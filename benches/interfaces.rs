@@ -181,7 +181,7 @@ fn library(_: &Scratch) -> Result<()> {
 
 /// How long a kiosk takes to start, and its frame rate while three OSC faders each send 60 values a second.
 fn kiosk(scratch: &Scratch) -> Result<()> {
-    const TITLE: &str = "[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\nhold = 600\n";
+    const TITLE: &str = "[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\nhold = 600\ncrisp = false\n";
     let faders = [
         ("live", TITLE, [("glow", 0.5), ("speed", 100.0), ("opacity", 0.5)]),
         ("rebuilding", TITLE, [("font-size", 100.0), ("bend", 0.1), ("tracking", 0.05)]),

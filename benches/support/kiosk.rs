@@ -18,10 +18,10 @@ pub struct Kiosk {
 }
 
 impl Kiosk {
-    /// Returns once it has shown a frame.
+    /// Returns once it has shown a frame. It draws as fast as it can, so that any other work shows in its rate.
     pub fn start(folder: &Path, scenes: &str) -> Result<Self> {
         let folder = tempfile::tempdir_in(folder)?.keep();
-        fs::write(folder.join("show.toml"), format!("osc = 0\n{scenes}"))?;
+        fs::write(folder.join("show.toml"), format!("osc = 0\nfps = 240\n{scenes}"))?;
         let mut command = Command::new(env!("CARGO_BIN_EXE_emberfield"));
         command.args(["play", "show.toml", "--kiosk"]).current_dir(&folder).env("XDG_STATE_HOME", &folder);
         let (kiosk, start) = (

@@ -24,7 +24,7 @@ const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
 const uint GRADIENT = 524288u; // a title's colour has several stops
 const uint THINNED = 1048576u; // only some of a title's particles are drawn
-const uint STIRRED = 4194304u; // hands are moving a title's particles
+const uint STIRRED = 4194304u; // pointers are moving a title's particles
 const uint OVERDRAW = 2097152u; // particles count the pixels that they shade, in place of drawing them
 
 // The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
@@ -66,7 +66,7 @@ struct Particle {
     uint origin; // 2 x unorm16 across Motion.origins
     uint travel; // 2 x snorm16 of Motion.longest_travel
     uint birth_and_rank; // 2 x unorm16, across Motion.births and across Motion.sizes and Motion.lives
-    uint colour; // see lib/paint.glsl
+    uint colour; // see scene/title/paint.glsl
 };
 
 // What a particle has become when it lands in the next text.
@@ -117,25 +117,25 @@ const float STIR_TICK = 0.008333333; // seconds
 const uint MOST_STIR_ENTRIES = 128u;
 const float FURTHEST_STIR = 240.0; // design pixels
 
-// A pointer or a finger during one tick, in design pixels. With no vigour it does nothing.
+// A pointer or a finger during one tick, in design pixels. With no strength it does nothing.
 struct PointerSample {
     vec2 at;
     vec2 velocity;
-    float vigour; // its speed, or the like of it for a tap
+    float strength; // its speed, or the like of it for a tap
     uint ends_tick;
     uint is_followed; // by another entry
     uint unused;
 };
 
-// The ticks of stirring since the last frame, hand after hand.
+// The ticks of stirring since the last frame, pointer after pointer.
 struct Stir {
-    vec2 extent; // of the looseness, in design pixels
+    vec2 extent; // of the dissolve mask, in design pixels
     float radius;
     float since_tick; // seconds
-    float hold; // falls to 0 as an act ends, since the next has other particles
+    float hold; // falls to 0 as a clip ends, since the next has other particles
     float unused;
     vec2 also_unused;
-    PointerSample hands[MOST_STIR_ENTRIES];
+    PointerSample pointers[MOST_STIR_ENTRIES];
 };
 
 // Reads this frame's particles back out of the accumulator.
@@ -152,7 +152,7 @@ struct Afterimage {
     int unused;
 };
 
-struct Shrink {
+struct Downsample {
     Resolve resolve;
     int block;
 };
@@ -176,7 +176,7 @@ struct Compose {
     uint tick; // changes the static
 };
 
-// Solid letters, whose texels hold a colour (see lib/paint.glsl), and then their turn in the sweep as a unorm16.
+// Solid letters, whose texels hold a colour (see scene/title/paint.glsl), and then their turn in the sweep as a unorm16.
 struct Letters {
     vec4 scorch; // a colour, and how many seconds ahead of the front the letters take it on
     vec4 contrast_tint;

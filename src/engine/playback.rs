@@ -80,7 +80,7 @@ impl Playback {
         self.active.as_ref().map(|active| (active.renderer.path(), active.capacity))
     }
 
-    /// Whether a visitor has a hand on the scene or a photo open. That ends by itself after the scene's quiet time.
+    /// Whether a visitor is touching the scene or has a photo open. That ends by itself after the scene's quiet time.
     pub fn is_in_use(&self) -> bool {
         self.active.as_ref().is_some_and(|active| active.scene.is_in_use())
     }
@@ -388,7 +388,7 @@ impl Playback {
     fn transition(&self) -> Option<Overlay> {
         let covered = self.now().covered as f32;
         (covered > 0.0).then(|| match self.director.timeline.transition {
-            Transition::Crumble => Overlay::Crumbs { covered },
+            Transition::Crumble => Overlay::Crumble { covered },
             Transition::Fade | Transition::Cut => Overlay::Flat {
                 area: PixelRect::covering(self.frame_size()),
                 colour: Vec4::W * Curve::Smoothstep.at(covered),

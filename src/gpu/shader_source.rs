@@ -18,15 +18,12 @@ impl Source {
     }
 }
 
-/// Every shader in the folder. A line `// variants: A B` makes two, each with one of the macros defined.
+/// Every shader in the folder and its subfolders. A line `// variants: A B` makes two, each with one of the macros defined.
 pub fn read_all(shaders: &Path) -> io::Result<Vec<Source>> {
     let mut sources = Vec::new();
-    for entry in fs::read_dir(shaders)? {
-        let file = entry?.file_name().to_string_lossy().into_owned();
-        if ![".comp", ".vert", ".frag"].iter().any(|stage| file.ends_with(stage)) {
-            continue;
-        }
-        let body = expand(shaders, &file, &mut Vec::new())?;
+    for path in stages_in(shaders, "")? {
+        let body = expand(shaders, &path, &mut Vec::new())?;
+        let file = path.rsplit('/').next().unwrap_or_default().to_owned();
         let source = |name, defines: &str| Source { name, text: format!("#version 450\n{defines}{body}") };
         match body.lines().find_map(|line| line.strip_prefix("// variants: ")) {
             Some(variants) => {
@@ -39,6 +36,20 @@ pub fn read_all(shaders: &Path) -> io::Result<Vec<Source>> {
     }
     sources.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(sources)
+}
+
+/// The paths of the shader stages under `folder`, which is empty or ends with `/`.
+fn stages_in(shaders: &Path, folder: &str) -> io::Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(shaders.join(folder))? {
+        let path = format!("{folder}{}", entry?.file_name().display());
+        if shaders.join(&path).is_dir() {
+            paths.extend(stages_in(shaders, &format!("{path}/"))?);
+        } else if [".comp", ".vert", ".frag"].iter().any(|stage| path.ends_with(stage)) {
+            paths.push(path);
+        }
+    }
+    Ok(paths)
 }
 
 /// Splices in each included file once, with `#line` marks so that errors point at the right place.

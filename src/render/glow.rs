@@ -7,7 +7,7 @@ use glam::{UVec2, Vec4};
 
 use super::Drawable;
 use super::resources::{DrawnParticles, LAYER_FORMAT, ParticleLayer};
-use crate::core::layout::{Blur, Shrink};
+use crate::core::layout::{Blur, Downsample};
 use crate::core::math::{DESIGN_HEIGHT, Rect};
 use crate::gpu::{Bind, Blend, Commands, DrawPass, Gpu, Image, ImageUse, Program, shaders};
 use crate::render::FrameParams;
@@ -62,8 +62,9 @@ impl Glow {
         commands.pass(c"glow", |commands| {
             let (first, last) = (&self.down[0], &self.down[self.down.len() - 1]);
             commands.render(first, Vec4::ZERO, |pass| {
-                let program = particles.reader(&shaders::SHRINK_FRAG_ACCUMULATOR, &shaders::SHRINK_FRAG_IMAGE, 0);
-                let push = Shrink { resolve: particles.resolve, block: self.block as i32 };
+                let program =
+                    particles.reader(&shaders::DOWNSAMPLE_FRAG_ACCUMULATOR, &shaders::DOWNSAMPLE_FRAG_IMAGE, 0);
+                let push = Downsample { resolve: particles.resolve, block: self.block as i32 };
                 pass.draw(
                     &program,
                     &[particles.pixels, particles.carries],

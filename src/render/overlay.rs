@@ -1,4 +1,4 @@
-//! What is laid over a finished frame: the curtain between scenes, the preview's timeline, and the panel.
+//! What is laid over a finished frame: the transition between scenes, the preview's timeline, and the panel.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ pub enum Overlay {
         colour: Vec4,
     },
     /// Black specks over this share of the frame.
-    Crumbs {
+    Crumble {
         covered: f32,
     },
     UiMesh(Rc<UiMesh>),
@@ -28,8 +28,8 @@ impl Overlay {
         let over = |shader| Program::fullscreen(shader, 0, Blend::Over);
         match *self {
             Self::UiMesh(ref sheet) => sheet.draw(pass),
-            Self::Flat { area, colour } => pass.draw(&over(&shaders::PATCH_FRAG), &[], &colour, area, 1),
-            Self::Crumbs { covered } => {
+            Self::Flat { area, colour } => pass.draw(&over(&shaders::RECTANGLE_FRAG), &[], &colour, area, 1),
+            Self::Crumble { covered } => {
                 let push = pass.frame.size().as_vec2().extend(covered);
                 pass.draw(&over(&shaders::CRUMBLE_FRAG), &[], &push, pass.frame, 1)
             }

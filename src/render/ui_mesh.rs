@@ -20,7 +20,7 @@ pub struct UiMesh {
 impl UiMesh {
     pub(super) fn draw(&self, pass: &DrawPass) -> Result<()> {
         let program =
-            Program { vertex: &shaders::SHEET_VERT, fragment: &shaders::SHEET_FRAG, variant: 0, blend: Blend::Over };
+            Program { vertex: &shaders::UI_VERT, fragment: &shaders::UI_FRAG, variant: 0, blend: Blend::Over };
         let binds = [Bind::Storage(&self.vertices), Bind::Image(&self.texture)];
         self.batches.iter().try_for_each(|(vertices, within)| {
             let batch = UiBatch { pixel_to_clip: 2.0 / pass.frame.size().as_vec2(), first: vertices.start };

@@ -13,7 +13,7 @@ settings! {
         live transition: Transition = "fade";
         /// How long that takes: half at the end of one scene, and half at the start of the next.
         live transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
-        /// A UDP port for orders over OSC from this machine; ADDRESS:PORT lets in all who can reach that address.
+        /// A UDP port for commands over OSC from this machine; ADDRESS:PORT lets in all who can reach that address.
         live osc: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
     }
 }

@@ -12,7 +12,7 @@ const LOOK_AHEAD_SECONDS: f64 = 10.0;
 #[derive(Clone, Copy, Default)]
 pub struct Playhead {
     pub now: Moment,
-    /// The scene that it has been told to go to, by the show's transition and even under a visitor's hand.
+    /// The scene that it has been told to go to, by the show's transition and even while a visitor uses it.
     pub requested: Option<usize>,
 }
 

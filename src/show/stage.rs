@@ -8,7 +8,7 @@ use crate::settings::{NameOrFile, choices, settings};
 
 choices!(Rotation);
 
-/// Hands the table to a macro: `settings!` here, and the library's builder in `api`.
+/// Passes the table to a macro: `settings!` here, and the library's builder in `api`.
 #[rustfmt::skip]
 macro_rules! stage_settings { ($declare:ident) => { $declare! {
     pub struct StageSettings {

@@ -86,12 +86,12 @@ impl Bench {
         let (mut runs, progress) = (Vec::new(), progress("{wide_bar} {pos}/{len} runs")?);
         progress.set_length(cases.len() as u64);
         for case in &cases {
-            let (run, mut rig) = runner.run(case, plan)?;
+            let (run, mut bench_scene) = runner.run(case, plan)?;
             runs.push(run);
             progress.inc(1);
             if let Some(destination) = picture.as_ref().filter(|_| runs.len() == cases.len()) {
                 let job = Job::still(destination.clone(), case.show.size(), case.show.is_transparent());
-                save_still(Job { inputs: inputs.clone(), ..job }, &rig.pixels()?)?;
+                save_still(Job { inputs: inputs.clone(), ..job }, &bench_scene.pixels()?)?;
             }
         }
         let mut report = Report::new(runner.device()?, runs);

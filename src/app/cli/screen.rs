@@ -30,7 +30,7 @@ pub fn play_show(mut source: ShowSource, how: Unattended, start: f64, duration: 
         false => (Mode::Live, interruption()?),
         true if kiosk::is_renderer() => (Mode::Kiosk, kiosk::stop_with_supervisor()),
         true => {
-            // A mistake among the flags would never mend, so it is not left to the renderer.
+            // A mistake among the flags would never go away, so it is not left to the renderer.
             ShowSource { file: None, ..source }.read()?;
             return kiosk::supervise(&folder, &*interruption()?);
         }

@@ -15,7 +15,7 @@ const BEAT_INTERVAL: Duration = Duration::from_millis(500);
 const TIMED_FRAMES: usize = 600;
 const MOST_SKIPPED_NAMED: usize = 100;
 
-/// The supervisor copies a beat's vitals into the status file, and need not know their type.
+/// The supervisor copies a beat's status into the status file, and need not know their type.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Heartbeat<V> {

@@ -1,8 +1,8 @@
 //! A show that runs unattended.
 //!
 //! A kiosk is two processes. The supervisor opens no window and loads no driver: it starts the renderer, listens to
-//! its pulse, starts it again when it dies or hangs, and writes the log and the status file. In the renderer, the
-//! [`KioskController`] applies saved shows and OSC orders, and sends the pulse.
+//! its heartbeat, starts it again when it dies or hangs, and writes the log and the status file. In the renderer, the
+//! [`KioskController`] applies saved shows and OSC commands, and sends the heartbeat.
 
 mod controller;
 mod heartbeat;

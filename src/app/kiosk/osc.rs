@@ -1,4 +1,4 @@
-//! Orders from a show controller, as Open Sound Control messages over UDP. Nothing is ever sent back.
+//! Commands from a show controller, as Open Sound Control messages over UDP. Nothing is ever sent back.
 
 use std::net::{SocketAddr, UdpSocket};
 

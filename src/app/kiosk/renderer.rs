@@ -95,7 +95,7 @@ impl Drop for RendererProcess {
     }
 }
 
-/// Drivers write to both streams too, so whatever is not a pulse is for the log.
+/// Drivers write to both streams too, so whatever is not a heartbeat is for the log.
 fn relay(stream: impl Read + Send + 'static, sender: SyncSender<ChildMessage>) {
     thread::spawn(move || {
         let (mut stream, mut line) = (BufReader::new(stream), Vec::new());

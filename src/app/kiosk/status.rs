@@ -17,7 +17,7 @@ pub struct Status {
     pub renderer_pid: Option<u32>,
     pub restarts: u32,
     pub last_failure: Option<Failure>,
-    /// The vitals of the renderer's latest beat.
+    /// The status of the renderer's latest beat.
     pub renderer: Option<Value>,
 }
 

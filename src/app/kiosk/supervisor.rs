@@ -89,8 +89,8 @@ impl Supervisor<'_> {
         while !self.is_stopping() {
             let listened = Instant::now();
             match renderer.listen(TICK) {
-                ChildMessage::Heartbeat(Heartbeat::Beat(vitals)) => {
-                    (self.status.state, self.status.renderer) = (State::Playing, Some(vitals));
+                ChildMessage::Heartbeat(Heartbeat::Beat(renderer_status)) => {
+                    (self.status.state, self.status.renderer) = (State::Playing, Some(renderer_status));
                     (patience, silence, last_error) = (PATIENCE, Duration::ZERO, None);
                 }
                 ChildMessage::Heartbeat(Heartbeat::Delay) => {

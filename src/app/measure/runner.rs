@@ -57,8 +57,8 @@ impl BenchRunner {
         self.absent.as_ref().map(|file| file.device.clone()).or_else(here).context("there is no scene to time")
     }
 
-    /// Drop one rig before asking for the next: they share the device's queue.
-    pub fn rig(&mut self, show: &Show) -> Result<BenchScene> {
+    /// Drop one scene before asking for the next: they share the device's queue.
+    pub fn bench_scene(&mut self, show: &Show) -> Result<BenchScene> {
         let options = device_options(show);
         let kept = self.open.take().filter(|(open, _)| *open == options).map(|(_, gpu)| gpu);
         let gpu = kept.map_or_else(|| Gpu::open(&options, None), Ok)?;
@@ -66,27 +66,27 @@ impl BenchRunner {
     }
 
     /// Draws a frame, and measures or estimates it.
-    pub fn sample(&self, rig: &mut BenchScene, time: f64) -> Result<Sample> {
+    pub fn sample(&self, bench_scene: &mut BenchScene, time: f64) -> Result<Sample> {
         match &self.absent {
-            Some(file) => Ok(file.estimate(&rig.count(time)?)),
-            None => rig.time(time),
+            Some(file) => Ok(file.estimate(&bench_scene.count(time)?)),
+            None => bench_scene.time(time),
         }
     }
 
-    /// Runs a scene. The rig is left with the last timed frame.
+    /// Runs a scene. It is left with the last timed frame.
     pub fn run(&mut self, case: &Case, plan: Plan) -> Result<(Run, BenchScene)> {
-        let mut rig = self.rig_on_the_faster_path(&case.show)?;
-        let counted = plan.frames.min(if rig.is_steady() { COUNTED_STEADY_FRAMES } else { COUNTED_FRAMES });
-        let counted = rig.moments(counted, plan.warm_up).into_iter().map(|time| rig.count(time));
+        let mut bench_scene = self.scene_on_the_faster_path(&case.show)?;
+        let counted = plan.frames.min(if bench_scene.is_steady() { COUNTED_STEADY_FRAMES } else { COUNTED_FRAMES });
+        let counted = bench_scene.moments(counted, plan.warm_up).into_iter().map(|time| bench_scene.count(time));
         let work = Work::peak(&counted.collect::<Result<Vec<_>>>()?);
-        let reference_frame = plan.illustrate.then(|| rig.reference_frame()).transpose()?;
-        let (samples, sustained) = self.samples(&mut rig, plan)?;
+        let reference_frame = plan.illustrate.then(|| bench_scene.reference_frame()).transpose()?;
+        let (samples, sustained) = self.samples(&mut bench_scene, plan)?;
 
         let mut frame_ms = Percentiles::of(samples.iter().map(|sample| sample.frame_ms));
         if let Some(file) = &self.absent {
             (frame_ms.p95, frame_ms.p99) = (frame_ms.p95 * file.jitter, frame_ms.p99 * file.jitter);
         }
-        let (show, (path, capacity)) = (&case.show, rig.workload()?);
+        let (show, (path, capacity)) = (&case.show, bench_scene.workload()?);
         let budgets = work::verdicts(show, frame_ms.p95, self.source(), &work);
         let run = Run {
             scene: case.name.clone(),
@@ -111,36 +111,36 @@ impl BenchRunner {
                 .map(|reference_frame| picture::jpeg_uri(&reference_frame, html::PICTURE_WIDTH))
                 .transpose()?,
         };
-        Ok((run, rig))
+        Ok((run, bench_scene))
     }
 
     /// A device that is not here cannot race the two paths, so their estimates do.
-    fn rig_on_the_faster_path(&mut self, show: &Show) -> Result<BenchScene> {
+    fn scene_on_the_faster_path(&mut self, show: &Show) -> Result<BenchScene> {
         let mut show = show.clone();
         if self.absent.is_some() && show.path().is_none() {
             let mut total_ms = |path| {
                 show.stage.path = Some(path);
-                let mut rig = self.rig(&show)?;
-                let moments = rig.moments(3, 0).into_iter();
-                moments.map(|time| Ok(self.sample(&mut rig, time)?.frame_ms)).sum::<Result<f64>>()
+                let mut bench_scene = self.bench_scene(&show)?;
+                let moments = bench_scene.moments(3, 0).into_iter();
+                moments.map(|time| Ok(self.sample(&mut bench_scene, time)?.frame_ms)).sum::<Result<f64>>()
             };
             let raster_ms = total_ms(RenderPath::Raster)?;
             // A frame may be too large for the compute path.
             let is_compute = total_ms(RenderPath::Compute).is_ok_and(|compute_ms| compute_ms < raster_ms);
             show.stage.path = Some(if is_compute { RenderPath::Compute } else { RenderPath::Raster });
         }
-        self.rig(&show)
+        self.bench_scene(&show)
     }
 
     /// Of a sustained run, the last lap: that is what the device can keep up.
-    fn samples(&self, rig: &mut BenchScene, plan: Plan) -> Result<(Vec<Sample>, Option<Sustained>)> {
-        for time in rig.moments(plan.warm_up, 0) {
-            rig.time(time)?;
+    fn samples(&self, bench_scene: &mut BenchScene, plan: Plan) -> Result<(Vec<Sample>, Option<Sustained>)> {
+        for time in bench_scene.moments(plan.warm_up, 0) {
+            bench_scene.time(time)?;
         }
         let (mut laps, start) = (Vec::new(), Instant::now());
-        let moments = rig.moments(plan.frames, plan.warm_up);
+        let moments = bench_scene.moments(plan.frames, plan.warm_up);
         loop {
-            let lap = moments.iter().map(|&time| self.sample(rig, time)).collect::<Result<Vec<_>>>()?;
+            let lap = moments.iter().map(|&time| self.sample(bench_scene, time)).collect::<Result<Vec<_>>>()?;
             let seconds = start.elapsed().as_secs_f64();
             laps.push(Lap { seconds, p50_ms: median(lap.iter().map(|sample| sample.frame_ms)) });
             if plan.sustain.is_none_or(|sustain| seconds >= sustain && laps.len() >= Sustained::LEAST_LAPS) {

@@ -1,4 +1,4 @@
-//! Turns what egui has laid out into a sheet of triangles on the device.
+//! Turns what egui has laid out into a mesh on the device.
 
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// Whether the last sheet can be drawn again: the frame has kept its size, and the device has not been lost.
+    /// Whether the last mesh can be drawn again: the frame has kept its size, and the device has not been lost.
     pub fn suits(&self, playback: &Playback) -> bool {
         self.atlas.as_ref().is_some_and(|(gpu, _)| Rc::ptr_eq(gpu, playback.gpu()))
             && self.sheet.as_ref().is_some_and(|(frame, _)| *frame == playback.frame_size())

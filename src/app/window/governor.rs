@@ -24,7 +24,7 @@ const FALLING_LEVELS_PER_SECOND: f64 = 6.0;
 const RISING_LEVELS_PER_SECOND: f64 = 2.0;
 /// Longer than a title's loop, so that its busiest moment is seen.
 const CALM_SECONDS: f64 = 5.0;
-/// A heavy spell counts for about this long.
+/// A heavy load counts for about this long.
 const MEMORY_SECONDS: f64 = 60.0;
 /// The wait before a level that has failed is tried again: the first, its growth and the longest.
 const FIRST_PATIENCE_SECONDS: f64 = 30.0;
@@ -57,7 +57,7 @@ pub struct Governor {
 enum GovernorState {
     #[default]
     Settling,
-    /// On time for so long, with its heaviest spell.
+    /// On time for so long, with its heaviest load.
     OnTime { seconds: f64, heaviest: f64 },
     /// Late, but perhaps only in passing.
     Late { windows: u32 },

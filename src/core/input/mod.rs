@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use presence::Presence;
 pub use recording::{Recording, TimedEvent};
 
-/// One act of a visitor. Positions are fractions of the frame from its top left, so they suit any size.
+/// One action of a visitor. Positions are fractions of the frame from its top left, so they suit any size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Event {

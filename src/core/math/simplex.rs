@@ -25,7 +25,7 @@ pub struct Octave {
 }
 
 impl Octave {
-    /// The wave `noise(step × cell + offset)`. Neither argument may be negative.
+    /// The octave `noise(step × cell + offset)`. Neither argument may be negative.
     pub const fn new(step: f64, offset: f64) -> Self {
         Self {
             a: fraction_of_period(step * (1.0 + SKEW)),
@@ -39,7 +39,7 @@ impl Octave {
         noise(self.skewed(cell.x, cell.y), self.skewed(cell.y, cell.x))
     }
 
-    /// The noise anywhere, in units of cells. Only for waves whose step is shorter than the period.
+    /// The noise anywhere, in units of cells. Only for octaves whose step is shorter than the period.
     pub fn between(&self, cells: DVec2) -> f32 {
         let (cell, within) = (cells.floor().as_ivec2(), cells.fract_gl());
         let part = |own: f64, other: f64| (self.a as f64 * own + self.b as f64 * other) as u64;

@@ -16,7 +16,7 @@ use crate::media::picture::{FORMATS, Fit};
 pub struct Report {
     /// The photos that decode.
     pub photos: Vec<Checked>,
-    /// The files that would not be shown, system litter aside.
+    /// The files that would not be shown, system files aside.
     pub skipped: Vec<Skipped>,
     /// Faults of the captions, or of the folder as a whole.
     pub problems: Vec<String>,

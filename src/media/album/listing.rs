@@ -83,7 +83,7 @@ impl Walk {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().to_lowercase();
-            if is_litter(&name) {
+            if is_system_file(&name) {
                 continue;
             }
             self.files_left -= usize::from(!is_sidecar(&name) && !entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -153,7 +153,7 @@ fn extension(name: &str) -> &str {
 }
 
 /// What systems, network drives and editors leave among photos. Bins and previews hold pictures that nobody chose.
-fn is_litter(lower_case: &str) -> bool {
+fn is_system_file(lower_case: &str) -> bool {
     const NAMES: &str = "thumbs.db|ehthumbs.db|desktop.ini|picasa.ini|icon\r|__macosx|@eadir|@recycle|#recycle|\
         #snapshot|$recycle.bin|system volume information|lost+found";
     lower_case.starts_with('.')

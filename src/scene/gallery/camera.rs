@@ -43,7 +43,7 @@ const STEER_RADIANS_PER_SECOND: f64 = 1.2;
 struct Pin {
     point: DVec3,
     at: Vec2,
-    /// A hand in the sky holds the ground this far below it.
+    /// A drag that starts above the horizon grabs the ground this far below the pointer.
     reach: Vec2,
 }
 

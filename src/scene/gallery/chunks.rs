@@ -87,7 +87,7 @@ impl TerrainLod {
 
 pub struct Chunks {
     pub lod: TerrainLod,
-    /// Chunks that must be filled before the sowings are drawn. Whoever fills them empties this.
+    /// Chunks that must be filled before the instances are drawn. Whoever fills them empties this.
     pub fills: Vec<ChunkFill>,
     /// First particles first, so that if a very wide frame runs out of capacity, it loses only the finest.
     pub instances: Vec<ChunkInstance>,
@@ -118,7 +118,7 @@ impl Chunks {
         self.cache.len()
     }
 
-    /// Finds the arrivals and sowings of a view.
+    /// Finds the chunks that a view must fill, and those that it draws.
     pub fn cull(&mut self, view: &GalleryView) {
         let rows = view.eye_relative_to_clip.transpose();
         let depth = rows.w_axis;

@@ -40,7 +40,7 @@ impl GalleryState {
         }
     }
 
-    /// The tour's photo stays for whoever only points or types, but must not stand between a hand and the ground.
+    /// The tour's photo stays for whoever only points or types, but closes for a drag or a zoom.
     fn take_over(&mut self, event: Event) {
         self.camera.coast();
         if self.is_detail_open() && !matches!(event, Event::PointerMove { .. } | Event::KeyDown { .. }) {
@@ -103,11 +103,11 @@ impl GalleryState {
         }
     }
 
-    /// The node some steps to the right of the one in hand or, with none in hand, the one nearest the middle.
+    /// The node some steps to the right of the current one or, with none, the one nearest the middle.
     fn neighbour(&self, steps: isize) -> Option<usize> {
         let (nodes, middle) = (self.choosable(), self.camera.camera_view().frame.as_vec2() / 2.0);
-        let in_hand = self.attention.selected.or(self.chosen).or(self.attention.hovered);
-        in_hand.and_then(|slot| pick::beside(&nodes, slot, steps)).or(pick::nearest(&nodes, middle, f32::MAX))
+        let current = self.attention.selected.or(self.chosen).or(self.attention.hovered);
+        current.and_then(|slot| pick::beside(&nodes, slot, steps)).or(pick::nearest(&nodes, middle, f32::MAX))
     }
 
     /// Whoever reaches for a photo from too far away is brought to where photos show.
@@ -117,7 +117,7 @@ impl GalleryState {
         }
     }
 
-    /// Opens or closes a photo for the visitor, whose hands then leave the camera.
+    /// Opens or closes a photo for the visitor, and ends any drag of the camera.
     fn select(&mut self, slot: Option<usize>) {
         if slot == self.attention.selected {
             return;

@@ -27,7 +27,7 @@ pub enum Gesture {
         scale: f64,
         turn_radians: f64,
     },
-    /// The last hand let go of the ground in a drag.
+    /// The last button or finger of a drag was released.
     Fling,
     Turn {
         radians: f64,

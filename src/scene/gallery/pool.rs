@@ -79,7 +79,7 @@ impl Pool {
         added
     }
 
-    /// The rota as it would be with no node on the ground.
+    /// The photo queue as it would be with no node on the ground.
     pub fn vacated_queue(&self) -> PhotoQueue {
         let mut photo_queue = self.photo_queue.clone();
         self.slots.iter().flatten().for_each(|node| photo_queue.give_back(node.photo));

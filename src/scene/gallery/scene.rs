@@ -134,7 +134,7 @@ impl Drop for GalleryScene {
 impl Scene for GalleryScene {
     fn advance(&mut self, seconds: f64) {
         self.follow_folder();
-        // The visitor acts on a beat of its own, so that a tour is the same at any frame rate.
+        // The visitor acts at a fixed rate, so that a tour is the same at any frame rate.
         while self.tour.is_some()
             && let beat = ((self.seconds / TOUR_STEP_SECONDS + 1e-6).floor() + 1.0) * TOUR_STEP_SECONDS
             && beat <= seconds.min(Tour::SECONDS) + INSTANT_SECONDS

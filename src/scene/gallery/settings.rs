@@ -10,7 +10,7 @@ use crate::settings::{choices, settings};
 
 choices!(CaptionSource);
 
-/// Hands the table to a macro: `settings!` here, and the library's builder in `api`.
+/// Passes the table to a macro: `settings!` here, and the library's builder in `api`.
 #[rustfmt::skip]
 macro_rules! gallery_settings { ($declare:ident) => { $declare! {
     pub struct GallerySettings {

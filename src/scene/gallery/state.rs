@@ -225,7 +225,7 @@ impl GalleryState {
         }
     }
 
-    /// Begins the attract tour after a quiet spell, and keeps it going.
+    /// Begins the attract tour after a quiet period, and keeps it going.
     pub(super) fn guide(&mut self) {
         if self.attract.is_none() && self.setup.attracts && self.seconds_to_attract <= 0.0 {
             self.gestures.let_go();
@@ -265,7 +265,7 @@ impl GalleryState {
         self.pool.aim(camera_view.zoom, self.attention);
     }
 
-    /// The nodes that have faded in enough to be meant, in drawing order.
+    /// The nodes that have faded in enough to be picked, in drawing order.
     pub(super) fn pickable(&self) -> NodeViews {
         let camera_view = self.camera.camera_view();
         let mut nodes = self.pool.views(&camera_view, self.integrity(), self.attention);

@@ -1,4 +1,4 @@
-//! What a baked file holds after its settings: each figure's ink at two scales, and where its particles are born.
+//! What a baked file holds after its settings: each shape's ink at two scales, and where its particles are born.
 
 use std::path::Path;
 

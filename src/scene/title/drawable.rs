@@ -25,7 +25,7 @@ static SIMULATION: Simulation = Simulation {
 /// Solid letters are far denser than dust, and at full strength their glow would blur them.
 const LETTER_RADIANCE: f32 = 0.55;
 
-/// Stirred particles are drawn home over this long before their act ends.
+/// Stirred particles are returned to their places over this long before their clip ends.
 const HOMING_SECONDS: f32 = 0.4;
 
 pub struct TitleDrawable {
@@ -34,11 +34,11 @@ pub struct TitleDrawable {
     pub animation: Animation,
     /// The share of its particles that is drawn.
     pub density: f32,
-    /// There where hands may stir it.
+    /// Present only where it may be stirred.
     pub forces: Option<PointerForces>,
     interaction: Option<InteractionBuffers>,
     frame: UVec2,
-    /// For each act.
+    /// For each clip.
     segments: Vec<Vec<Segment>>,
     masks: Vec<Image>,
     flow: Image,
@@ -81,13 +81,13 @@ impl TitleDrawable {
         })
     }
 
-    /// Sends the device what hands have done since the last frame, and frees what that took once all is at rest.
+    /// Sends the device what pointers have done since the last frame, and frees what that took once all is at rest.
     fn prepare_interaction(&mut self, commands: &Commands) -> Result<()> {
         let (Some(forces), earlier) = (&mut self.forces, self.interaction.take()) else { return Ok(()) };
         let clock = self.animation.clock(self.seconds);
         let Some((stir, clip)) = forces.take_ticks().zip(self.animation.clip_at(clock)) else { return Ok(()) };
         if earlier.as_ref().is_some_and(|earlier| earlier.clip != clip) {
-            forces.mend();
+            forces.reset();
         }
         let segments = self.segments[clip].iter().map(|segment| (&segment.particles, segment.morph_targets.as_ref()));
         let interaction = earlier
@@ -106,7 +106,7 @@ impl TitleDrawable {
         Ok(())
     }
 
-    /// The variant bit for forces, and the looseness or a stand-in that is never read.
+    /// The variant bit for forces, and the dissolve mask or a placeholder that is never read.
     fn dissolve_mask(&self) -> (u32, Bind<'_>) {
         self.interaction.as_ref().map_or((0, Bind::Image(&self.flow)), |interaction| {
             (layout::STIRRED, Bind::Image(&interaction.dissolve_mask))
@@ -228,7 +228,7 @@ impl Drawable for TitleDrawable {
     }
 }
 
-/// Moves a cloud's particles to the device.
+/// Moves a buffer's particles to the device.
 fn upload(commands: &Commands, buffer: &mut ParticleBuffer) -> Result<Vec<Segment>> {
     let (particles, morph_targets) = (std::mem::take(&mut buffer.particles), std::mem::take(&mut buffer.morph_targets));
     let mut morph_targets = morph_targets.chunks(SEGMENT);
@@ -237,7 +237,7 @@ fn upload(commands: &Commands, buffer: &mut ParticleBuffer) -> Result<Vec<Segmen
             particles: commands.upload("particles", bytemuck::cast_slice(particles))?,
             morph_targets: morph_targets
                 .next()
-                .map(|morph_targets| commands.upload("landings", bytemuck::cast_slice(morph_targets)))
+                .map(|morph_targets| commands.upload("morph targets", bytemuck::cast_slice(morph_targets)))
                 .transpose()?,
         })
     };

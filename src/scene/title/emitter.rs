@@ -1,4 +1,4 @@
-//! The particles of one figure, or of a caller's points, at rest.
+//! The particles of one shape, or of a caller's points, at rest.
 
 use glam::{FloatExt, Vec2};
 

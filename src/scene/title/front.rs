@@ -1,4 +1,4 @@
-//! The front that sweeps across a figure. Particles and solid letters both take their turn from here.
+//! The front that sweeps across a shape. Particles and solid letters both take their turn from here.
 
 use glam::{FloatExt, Vec2};
 

@@ -1,4 +1,4 @@
-//! What the device holds for a title only while it is stirred: each particle's state, and the letters' looseness.
+//! What the device holds for a title only while it is stirred: each particle's state, and the letters' dissolve mask.
 
 use anyhow::Result;
 
@@ -10,9 +10,9 @@ use crate::gpu::{Buffer, Commands, Format, Image, ImageUse, Memory};
 const STATE_BYTES: usize = 16;
 
 pub struct InteractionBuffers {
-    /// The act whose particles these are.
+    /// The clip whose particles these are.
     pub clip: usize,
-    /// For each segment: its landings, if it has any, and then its particles' states. A phone has no binding to spare.
+    /// For each segment: its morph targets, if it has any, and then its particles' states. A phone has no binding to spare.
     pub extras: Vec<Buffer>,
     pub dissolve_mask: Image,
     /// This frame's ticks.
@@ -20,7 +20,7 @@ pub struct InteractionBuffers {
 }
 
 impl InteractionBuffers {
-    /// `segments` are each one's particles and landings.
+    /// `segments` are each one's particles and morph targets.
     pub fn new<'a>(
         commands: &Commands,
         clip: usize,

@@ -50,7 +50,7 @@ pub struct StoredLayers {
 }
 
 impl Layers {
-    /// A baked file's look stands in for the default preset, and `given` adds to its choices.
+    /// A baked file's settings replace the default preset, and `given` adds to its choices.
     pub fn of(given: &[Assignment], header: &BakedHeader) -> Result<Self> {
         let TitleSettings { preset, baked, image, recolor, .. } = TitleSettings::with(given)?;
         let Some(path) = baked else {

@@ -28,7 +28,7 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// How long a pixel takes to hand over to its particle, in seconds.
+    /// How long a pixel takes to change into its particle, in seconds.
     pub const FADE: f32 = 0.05;
 
     /// `scale` is frame pixels to a design pixel.

@@ -19,7 +19,7 @@ pub enum InkColour {
 }
 
 impl InkColour {
-    /// As `shaders/lib/paint.glsl` reads it.
+    /// As `shaders/scene/title/paint.glsl` reads it.
     pub fn pack(self) -> u32 {
         match self {
             Self::Own(colour) => Some(pack_unorm_4x8(colour)).filter(|word| word >> 24 != 0).unwrap_or(0),

@@ -72,7 +72,7 @@ impl ParticleBuffer {
         Self::of_sorted(particles, Vec::new(), motion, variant)
     }
 
-    /// A cloud whose particles turn into other particles.
+    /// A buffer whose particles turn into other particles.
     pub fn morphing(mut pairs: Vec<(Particle, MorphTarget)>, motion: Motion, variant: u32) -> Self {
         sort(&mut pairs, variant, |(particle, _)| particle);
         let (particles, morph_targets) = pairs.into_iter().unzip();
@@ -217,7 +217,7 @@ fn sort<T: Send>(items: &mut [T], variant: u32, particle: impl Fn(&T) -> &Partic
     });
 }
 
-/// Particles that are reborn are always on show, so they form one wave.
+/// Particles that are reborn are always on show, so they form one bucket.
 fn bucket_of(particle: &Particle, variant: u32) -> u32 {
     if variant & layout::REBORN == 0 { (particle.birth_and_rank & 0xffff) >> (16 - BUCKET_BITS) } else { 0 }
 }

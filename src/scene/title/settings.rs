@@ -16,7 +16,7 @@ use crate::settings::{
     Assignment, Background, Document, Gradient, NameOrFile, Settings, Value, choices, opaque_colour, settings,
 };
 
-/// Hands the table to a macro: `settings!` here, and the library's builder in `api`.
+/// Passes the table to a macro: `settings!` here, and the library's builder in `api`.
 #[rustfmt::skip]
 macro_rules! title_settings { ($declare:ident) => { $declare! {
     /// The defaults here are the `dots` preset's; every other preset changes some of them.

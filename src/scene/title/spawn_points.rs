@@ -18,7 +18,7 @@ pub struct SamplingKey {
     least_step: f32,
     #[serde(rename = "most-grains")]
     most_particles: usize,
-    /// Each figure's.
+    /// Each shape's.
     scales: Vec<f32>,
 }
 
@@ -27,7 +27,7 @@ pub struct SpawnPoints {
     pub recipe: SamplingKey,
     /// The distance between particles, in design pixels.
     pub step: f32,
-    /// For each figure.
+    /// For each shape.
     pub samples: Vec<Vec<Sample>>,
 }
 

@@ -14,7 +14,9 @@ fn a_save_is_applied_and_a_broken_one_leaves_the_last_good_show_even_after_a_res
     save(&sandbox, &[&title(GREEN)]);
     fills(&desktop, GREEN);
     let says = |kiosk: &Kiosk, words: &str| {
-        kiosk.vitals_where(words, |vitals| vitals["show_error"].as_str().is_some_and(|error| error.contains(words)));
+        kiosk.vitals_where(words, |renderer_status| {
+            renderer_status["show_error"].as_str().is_some_and(|error| error.contains(words))
+        });
         assert!(desktop.screen().count(GREEN) > 0);
     };
     // The last two would fail only in the second scene, and at the next start.
@@ -34,7 +36,7 @@ fn a_save_is_applied_and_a_broken_one_leaves_the_last_good_show_even_after_a_res
     says(&kiosk, "cannot read show.toml");
     save(&sandbox, &[&title(RED)]);
     fills(&desktop, RED);
-    kiosk.vitals_where("no error", |vitals| vitals["show_error"].is_null());
+    kiosk.vitals_where("no error", |renderer_status| renderer_status["show_error"].is_null());
     kiosk.stop();
 }
 
@@ -44,15 +46,18 @@ fn a_scene_whose_logo_has_gone_is_passed_over_and_named() {
     let brief = |colour| title(colour).replace("hold = 600", "duration = 1");
     save(&sandbox, &[&brief(RED), &brief(GREEN), "[[scene]]\nkind = 'title'\nimage = 'renamed.svg'\n"]);
     let kiosk = Kiosk::start(&sandbox, &desktop, "");
-    let broken =
-        kiosk.vitals_where("a broken scene", |vitals| !vitals["broken_scenes"][0].is_null())["broken_scenes"].take();
+    let broken = kiosk.vitals_where("a broken scene", |renderer_status| !renderer_status["broken_scenes"][0].is_null())
+        ["broken_scenes"]
+        .take();
     assert!(broken[0]["scene"] == 3 && broken[0]["error"].as_str().unwrap().contains("renamed.svg"), "{broken}");
     [GREEN, RED, GREEN].into_iter().for_each(|colour| fills(&desktop, colour));
     sandbox.write(
         "renamed.svg",
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle cx='4' cy='4' r='4' fill='gold'/></svg>",
     );
-    kiosk.vitals_where("the logo", |vitals| vitals["scene"] == 3 && vitals["broken_scenes"][0].is_null());
+    kiosk.vitals_where("the logo", |renderer_status| {
+        renderer_status["scene"] == 3 && renderer_status["broken_scenes"][0].is_null()
+    });
     assert_eq!(kiosk.status()["restarts"], 0);
     kiosk.stop();
 }
@@ -62,14 +67,14 @@ fn a_save_under_which_the_renderer_dies_gives_way_to_the_last_show_that_played()
     let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
     save(&sandbox, &[&title(RED)]);
     let kiosk = Kiosk::start(&sandbox, &desktop, "");
-    kiosk.vitals_where("some frames", |vitals| vitals["frames"].as_u64() > Some(5));
+    kiosk.vitals_where("some frames", |renderer_status| renderer_status["frames"].as_u64() > Some(5));
     // Its second scene is being built, and has not played yet.
     save(&sandbox, &[&title(GREEN).replace("hold = 600", "duration = 9"), &title(GREEN).replace("EMBER", "ASH")]);
     fills(&desktop, GREEN);
     kiosk.signal("KILL", &kiosk.plays()["renderer_pid"]);
     fills(&desktop, RED);
-    kiosk.vitals_where("the cause", |vitals| {
-        vitals["show_error"].as_str().is_some_and(|it| it.contains("crashed or hung"))
+    kiosk.vitals_where("the cause", |renderer_status| {
+        renderer_status["show_error"].as_str().is_some_and(|it| it.contains("crashed or hung"))
     });
     save(&sandbox, &[&title(GREEN)]);
     fills(&desktop, GREEN);
@@ -86,7 +91,7 @@ fn a_missing_folder_is_waited_for() {
     kiosk.logs("cannot open the photo folder");
     kiosk.plays();
     fs::rename(sandbox.path("unmounted"), sandbox.path("photos")).unwrap();
-    kiosk.vitals_where("the broken photo", |vitals| vitals["skipped"][0]["file"] == "notes.jpg");
+    kiosk.vitals_where("the broken photo", |renderer_status| renderer_status["skipped"][0]["file"] == "notes.jpg");
     assert_eq!(kiosk.status()["restarts"], 0);
     kiosk.stop();
 }
@@ -99,9 +104,9 @@ fn a_visitor_holds_the_scene_but_a_touch_that_never_ends_does_not() {
     desktop.xdotool("mousemove 100 100");
     wait_until("the gallery to outstay its time", || {
         desktop.xdotool("mouseup 1 mousedown 1 mousemove 150 100 sleep 0.1 mousemove 100 100");
-        let vitals = kiosk.status()["renderer"].take();
-        assert_ne!(vitals["scene"], 2);
-        vitals["scene_seconds"].as_f64() > Some(4.0) && vitals["in_use"] == true
+        let renderer_status = kiosk.status()["renderer"].take();
+        assert_ne!(renderer_status["scene"], 2);
+        renderer_status["scene_seconds"].as_f64() > Some(4.0) && renderer_status["in_use"] == true
     });
     fills(&desktop, RED);
     kiosk.stop();
@@ -117,7 +122,9 @@ fn a_caption_table_that_cannot_be_read_leaves_the_last_good_one_even_after_a_res
         kiosk.plays();
         sandbox.write("blank-row/captions.csv", b"file,title\na.jpg,Caf\xe9");
         let says_why = |error: &str| error.contains("CSV UTF-8") && error.contains("last good version shows");
-        kiosk.vitals_where("the table's error", |vitals| vitals["captions_error"].as_str().is_some_and(says_why));
+        kiosk.vitals_where("the table's error", |renderer_status| {
+            renderer_status["captions_error"].as_str().is_some_and(says_why)
+        });
         kiosk.stop();
     }
 }

@@ -46,8 +46,9 @@ fn a_failure_at_each_call_of_a_frame_is_mended_in_place() {
 fn a_gallery_goes_on_from_the_same_time_on_a_new_device() {
     let sandbox = with_photos(3);
     save(&sandbox, &[GALLERY]);
-    let vitals = &drill(&sandbox, &["submit=device-lost".into(), "present=surface-lost".into()], 2)["renderer"];
-    assert_eq!(vitals["scene_seconds"], vitals["played_seconds"]);
+    let renderer_status =
+        &drill(&sandbox, &["submit=device-lost".into(), "present=surface-lost".into()], 2)["renderer"];
+    assert_eq!(renderer_status["scene_seconds"], renderer_status["played_seconds"]);
 }
 
 #[test]

@@ -42,11 +42,12 @@ fn stirring_on_and_on_takes_no_more_memory() {
     let stir_until = |frames: u64| {
         wait_for("stirred frames", || {
             desktop.xdotool("mousemove 30 48 sleep 0.1 mousemove 130 48 sleep 0.1");
-            let vitals = kiosk.status()["renderer"].take();
-            (vitals["in_use"] == true && vitals["frames"].as_u64() >= Some(frames)).then_some(vitals)
+            let renderer_status = kiosk.status()["renderer"].take();
+            (renderer_status["in_use"] == true && renderer_status["frames"].as_u64() >= Some(frames))
+                .then_some(renderer_status)
         })
     };
-    let number = |vitals: &Value, name: &str| vitals[name].as_u64().unwrap();
+    let number = |renderer_status: &Value, name: &str| renderer_status[name].as_u64().unwrap();
     let warm = stir_until(number(&stir_until(0), "frames") + 30);
     let later = stir_until(number(&warm, "frames") + 120);
     assert!(number(&later, "memory_bytes") < number(&warm, "memory_bytes") + 5_000_000, "{warm} then {later}");

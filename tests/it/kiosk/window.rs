@@ -57,7 +57,9 @@ fn a_bare_x_server_is_filled_kept_awake_and_survives_losing_its_monitor() {
     {
         desktop.tool("xrandr", step).succeeds();
     }
-    kiosk.vitals_where("the new monitor's size", |vitals| vitals["size"] == serde_json::json!([200, 100]));
+    kiosk.vitals_where("the new monitor's size", |renderer_status| {
+        renderer_status["size"] == serde_json::json!([200, 100])
+    });
     fills(&desktop, GREEN);
     assert_eq!(kiosk.plays()["restarts"], 0);
     desktop.xdotool("key ctrl+alt+q");
@@ -141,8 +143,8 @@ fn on_wayland_a_kiosk_fills_the_output_and_outlives_losses() {
     let drills = "--drill-failures present=surface-lost,present=out-of-date,submit=device-lost";
     let kiosk =
         Kiosk::spawn(&sandbox, weston.host(&mut Kiosk::command(&sandbox, &format!("--rotate 90 --validate {drills}"))));
-    let vitals = kiosk.vitals_where("two recoveries", |vitals| vitals["recoveries"] == 2);
-    assert_eq!(vitals["size"], serde_json::json!([300, 480]));
+    let renderer_status = kiosk.vitals_where("two recoveries", |renderer_status| renderer_status["recoveries"] == 2);
+    assert_eq!(renderer_status["size"], serde_json::json!([300, 480]));
     wait_until("the title", || weston.screen().count(RED) > 480 * 300 * 9 / 10);
     assert_eq!(kiosk.plays()["restarts"], 0);
     kiosk.stop();

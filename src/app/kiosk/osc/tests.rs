@@ -67,7 +67,7 @@ fn no_message_names_a_file() {
 }
 
 #[test]
-fn damaged_packets_give_errors_or_orders_and_nothing_worse() {
+fn damaged_packets_give_errors_or_commands_and_nothing_worse() {
     let deepest = (0..200).fold(message("next", &[]), |inner, _| bundle(vec![inner]));
     assert_eq!(read(&deepest), "Next");
     let whole =

@@ -25,7 +25,7 @@ use crate::show::Show;
 /// How many moments of a title and of a tour are drawn.
 const TITLE_MOMENTS: u32 = 3;
 const TOUR_MOMENTS: u32 = 6;
-/// Every scene is drawn in each round, so that a busy spell on the device spoils few of any one's samples.
+/// Every scene is drawn in each round, so that a busy period on the device spoils few of any one's samples.
 const ROUNDS: usize = 3;
 
 /// A built-in scene or `text`, the frame's height, and settings. Together they run every shader at several loads.
@@ -75,7 +75,7 @@ pub fn calibrate(flags: &[Assignment], is_quick: bool, progress: &ProgressBar) -
     progress.set_length((rounds * shows.len()) as u64);
     for _ in 0..rounds {
         for (show, moments, observations) in &mut shows {
-            observe(runner.rig(show)?, *moments, observations)?;
+            observe(runner.bench_scene(show)?, *moments, observations)?;
             progress.inc(1);
         }
     }
@@ -84,11 +84,11 @@ pub fn calibrate(flags: &[Assignment], is_quick: bool, progress: &ProgressBar) -
 }
 
 /// Adds samples to the observation of each moment, and makes it if there is none yet.
-fn observe(mut rig: BenchScene, moments: u32, observations: &mut Vec<Observation>) -> Result<()> {
-    for (index, time) in rig.moments(moments, 1).into_iter().enumerate() {
-        let samples = [rig.time(time)?, rig.time(time)?];
+fn observe(mut bench_scene: BenchScene, moments: u32, observations: &mut Vec<Observation>) -> Result<()> {
+    for (index, time) in bench_scene.moments(moments, 1).into_iter().enumerate() {
+        let samples = [bench_scene.time(time)?, bench_scene.time(time)?];
         if index == observations.len() {
-            observations.push(Observation { counted: rig.count(time)?, samples: Vec::new() });
+            observations.push(Observation { counted: bench_scene.count(time)?, samples: Vec::new() });
         }
         observations[index].samples.extend(samples);
     }

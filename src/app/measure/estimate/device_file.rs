@@ -20,6 +20,14 @@ const MAX_PRICE_NS: f64 = 6e10;
 /// Fewer threads or pixels than this need no price.
 const NEGLIGIBLE_AMOUNT: f64 = 5e4;
 
+/// The starts of keys that release 0.1 wrote, and what they are called now.
+const RENAMED: [(&str, &str); 4] = [
+    ("shrink.frag", "downsample.frag"),
+    ("patch.frag", "rectangle.frag"),
+    ("grains", "particles"),
+    ("grain fragments", "particle fragments"),
+];
+
 /// What `emberfield calibrate` found out about a device.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DeviceFile {
@@ -39,7 +47,11 @@ pub struct DeviceFile {
 
 impl DeviceFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let (file, name): (Self, _) = (stored::read(path, "a device file from emberfield calibrate")?, path.display());
+        let (mut file, name): (Self, _) =
+            (stored::read(path, "a device file from emberfield calibrate")?, path.display());
+        for prices in file.nanoseconds.values_mut() {
+            *prices = std::mem::take(prices).into_iter().map(|(key, price)| (current_name(key), price)).collect();
+        }
         let prices = || file.nanoseconds.values().flat_map(BTreeMap::values);
         ensure!(
             prices().all(|price| (0.0..MAX_PRICE_NS).contains(price))
@@ -75,4 +87,8 @@ impl DeviceFile {
         }
         price.copied().unwrap_or(0.0)
     }
+}
+
+fn current_name(key: String) -> String {
+    RENAMED.iter().find_map(|(old, new)| Some(format!("{new}{}", key.strip_prefix(old)?))).unwrap_or(key)
 }

@@ -44,7 +44,7 @@ pub fn terms(frame: &Counted) -> Vec<Term> {
         }
     }
     let (pass, stats) = (if frame.path == RenderPath::Raster { "raster" } else { "simulate" }, frame.stats);
-    add(pass, "grains", stats.drawn, stats.variant);
-    add(pass, "grain fragments", stats.fragments, stats.variant);
+    add(pass, "particles", stats.drawn, stats.variant);
+    add(pass, "particle fragments", stats.fragments, stats.variant);
     terms
 }

@@ -39,10 +39,10 @@ fn usage_of(scenes: &[&str], settings: &str) -> Vec<LimitUsage> {
     let mut runner = BenchRunner::default();
     limit_usage::during(|| {
         for &scene in scenes {
-            let mut rig = runner.rig(&case(scene, settings).show).unwrap();
+            let mut bench_scene = runner.bench_scene(&case(scene, settings).show).unwrap();
             // The tour hovers over a node at the first of these, and has a photo open at the second.
-            let moments = if scene == "gallery" { vec![7.0, 9.5] } else { rig.moments(1, 0) };
-            moments.into_iter().for_each(|time| drop(rig.time(time).unwrap()));
+            let moments = if scene == "gallery" { vec![7.0, 9.5] } else { bench_scene.moments(1, 0) };
+            moments.into_iter().for_each(|time| drop(bench_scene.time(time).unwrap()));
         }
     })
 }
@@ -51,19 +51,19 @@ fn usage_of(scenes: &[&str], settings: &str) -> Vec<LimitUsage> {
 fn the_mobile_profiles_stay_inside_the_baseline() {
     let mut shaders = BTreeSet::new();
     for (profile, scenes) in [("mobile", &SUITE[..]), ("mobile-low", &["title", "gallery"])] {
-        for demand in
+        for usage in
             ["raster", "compute"].iter().flat_map(|path| usage_of(scenes, &format!("profile={profile} path={path}")))
         {
             let fits = |sizes: &[u64], count, bytes| sizes.len() <= count && sizes.iter().all(|&size| size <= bytes);
-            assert!(fits(&demand.storage_bytes, STORAGE_BUFFERS, STORAGE_BYTES), "{demand:?}");
-            assert!(fits(&demand.uniform_bytes, UNIFORM_BUFFERS, UNIFORM_BYTES), "{demand:?}");
-            assert!(demand.images.len() <= SAMPLED_IMAGES && demand.groups <= GROUPS, "{demand:?}");
-            assert!(demand.push_constant_bytes <= PUSH_CONSTANT_BYTES);
-            for image in &demand.images {
+            assert!(fits(&usage.storage_bytes, STORAGE_BUFFERS, STORAGE_BYTES), "{usage:?}");
+            assert!(fits(&usage.uniform_bytes, UNIFORM_BUFFERS, UNIFORM_BYTES), "{usage:?}");
+            assert!(usage.images.len() <= SAMPLED_IMAGES && usage.groups <= GROUPS, "{usage:?}");
+            assert!(usage.push_constant_bytes <= PUSH_CONSTANT_BYTES);
+            for image in &usage.images {
                 assert!(image.longest_side <= IMAGE_SIDE && image.layers <= IMAGE_LAYERS, "{image:?}");
                 assert!(is_promised(image.format, image.access), "{image:?}");
             }
-            shaders.extend(demand.shaders);
+            shaders.extend(usage.shaders);
         }
     }
     for wanted in ["title.comp.splat", "terrain.comp.pack", "sprite.vert", "node.frag.whole", "caption.frag"] {

@@ -5,8 +5,8 @@ use crate::app::measure::{BenchRunner, Case, Plan};
 
 #[test]
 fn the_census_covers_the_pixels_that_are_lit_and_few_more() {
-    let mut rig = BenchRunner::default().rig(&case("dust", "particles=500 path=raster").show).unwrap();
-    let (stats, picture) = (rig.count(0.5).unwrap().stats, rig.picture().unwrap());
+    let mut bench_scene = BenchRunner::default().bench_scene(&case("dust", "particles=500 path=raster").show).unwrap();
+    let (stats, picture) = (bench_scene.count(0.5).unwrap().stats, bench_scene.picture().unwrap());
     let lit = picture.pixels().filter(|&&pixel| pixel != picture[(0, 0)]).count() as u64;
     assert_eq!(stats.simulated, 500);
     assert!((495..=500).contains(&stats.drawn), "{stats:?}");
@@ -51,10 +51,11 @@ fn each_budget_has_its_own_verdict() {
 
 #[test]
 fn timed_frames_span_the_tour_and_find_its_photo_loaded() {
-    let mut rig =
-        BenchRunner::default().rig(&case("gallery", "profile=mobile-low size=160x90 path=compute").show).unwrap();
-    assert_eq!(rig.moments(4, 0), [1.5, 4.5, 7.5, 10.5]);
-    assert!(rig.count(9.5).unwrap().tasks.iter().any(|task| task.name == "node.frag.whole"));
+    let mut bench_scene = BenchRunner::default()
+        .bench_scene(&case("gallery", "profile=mobile-low size=160x90 path=compute").show)
+        .unwrap();
+    assert_eq!(bench_scene.moments(4, 0), [1.5, 4.5, 7.5, 10.5]);
+    assert!(bench_scene.count(9.5).unwrap().tasks.iter().any(|task| task.name == "node.frag.whole"));
 }
 
 #[test]

@@ -14,9 +14,9 @@ const PROFILES: [&str; 4] = ["desktop", "ultra", "mobile", "mobile-low"];
 const STAGE: &str = "size=640x360 fps=30 path=compute";
 
 fn frame(runner: &mut BenchRunner, show: &Show, time: f64) -> RgbImage {
-    let mut rig = runner.rig(show).unwrap();
-    rig.time(time).unwrap();
-    rig.picture().unwrap()
+    let mut bench_scene = runner.bench_scene(show).unwrap();
+    bench_scene.time(time).unwrap();
+    bench_scene.picture().unwrap()
 }
 
 /// How far the mean pixel is above the darkest.

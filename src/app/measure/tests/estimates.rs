@@ -55,6 +55,20 @@ fn a_device_file_from_the_first_release_still_prices_a_frame() {
 }
 
 #[test]
+fn prices_under_the_first_releases_names_are_all_kept_under_todays() {
+    let prices = |json: &str| json.matches("\":").count();
+    let (written, read) =
+        (std::fs::read_to_string(fixture("device.json")).unwrap(), DeviceFile::read(&fixture("device.json")).unwrap());
+    let read = serde_json::to_string(&read).unwrap();
+    assert_eq!(prices(&read), prices(&written));
+    for (old, new) in
+        [("\"shrink.frag", "\"downsample.frag"), ("\"patch.frag", "\"rectangle.frag"), ("\"grain", "\"particle")]
+    {
+        assert!(written.contains(old) && written.matches(old).count() == read.matches(new).count(), "{old}");
+    }
+}
+
+#[test]
 fn a_damaged_device_file_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let refusal = |contents: &str| message(DeviceFile::read(&file(&folder, "phone.json", contents)));

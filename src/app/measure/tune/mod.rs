@@ -122,7 +122,7 @@ fn confirm(
         }
         let (outcome, profile) = (search.outcome(&levels)?, space.profile(&levels));
         let mut runs = run_all(search.prober.runner, cases, &profile, plan)?;
-        // One busy spell must not cost a whole step of quality, so a miss is run again before it is believed.
+        // One busy period must not cost a whole step of quality, so a miss is run again before it is believed.
         if slowest(&runs) > NEAR_ENOUGH.end() * budget_ms {
             let again = run_all(search.prober.runner, cases, &profile, plan)?;
             runs = std::cmp::min_by(runs, again, |a, b| slowest(a).total_cmp(&slowest(b)));
@@ -162,7 +162,7 @@ fn space_of(cases: &[Case], surveys: &[Run]) -> Space {
         ..show.profile.clone()
     };
     for case in cases {
-        let is_fixed = !Knob::Particles.affects(case) && !Knob::TerrainGrains.affects(case);
+        let is_fixed = !Knob::Particles.affects(case) && !Knob::TerrainParticles.affects(case);
         if is_fixed && matches!(case.scene().kind.name, "title" | "gallery") {
             log::warn!("{} sets its own particles, which no profile can lower: remove that to tune them", case.name);
         }
@@ -204,8 +204,8 @@ fn downgrades(search: &mut Search<Prober>, space: &Space, levels: &[u8]) -> Resu
 fn exhibit(runner: &mut BenchRunner, case: &Case, profiles: &[Profile; 3]) -> Result<Exhibit> {
     let (mut pictures, mut detail) = (Vec::new(), None);
     for profile in profiles {
-        let mut rig = runner.rig(&case.with_profile(profile.clone()).show)?;
-        let reference_frame = rig.reference_frame()?;
+        let mut bench_scene = runner.bench_scene(&case.with_profile(profile.clone()).show)?;
+        let reference_frame = bench_scene.reference_frame()?;
         let detail = *detail.get_or_insert_with(|| Window::around_content(&reference_frame).narrowed(DETAIL_SIZE));
         pictures.push([
             picture::jpeg_uri(&reference_frame, html::PICTURE_WIDTH)?,

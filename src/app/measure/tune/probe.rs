@@ -46,9 +46,9 @@ impl<'a> Prober<'a> {
     ) -> Result<Self> {
         let mut scenes = Vec::new();
         for (case, survey) in cases.iter().zip(surveys) {
-            let rig = runner.rig(&case.show)?;
-            let mut moments = rig.moments(if rig.is_steady() { 0 } else { SPREAD_MOMENTS }, 0);
-            drop(rig);
+            let bench_scene = runner.bench_scene(&case.show)?;
+            let mut moments = bench_scene.moments(if bench_scene.is_steady() { 0 } else { SPREAD_MOMENTS }, 0);
+            drop(bench_scene);
             moments.push(survey.heaviest()[0]);
             moments.sort_by(f64::total_cmp);
             let (ms, pictures) = draw(runner, &case.with_profile(space.full.clone()), &moments)?;
@@ -89,23 +89,23 @@ impl Scene<'_> {
 
 /// The time of the slowest moment, and a picture of each.
 fn draw(runner: &mut BenchRunner, case: &Case, moments: &[f64]) -> Result<(f64, Vec<RgbImage>)> {
-    let (mut rig, mut times, mut pictures) = (runner.rig(&case.show)?, Vec::new(), Vec::new());
+    let (mut bench_scene, mut times, mut pictures) = (runner.bench_scene(&case.show)?, Vec::new(), Vec::new());
     for &moment in moments {
-        times.push((quickest_ms(runner, &mut rig, moment)?, moment));
-        pictures.push(rig.picture()?);
+        times.push((quickest_ms(runner, &mut bench_scene, moment)?, moment));
+        pictures.push(bench_scene.picture()?);
     }
-    // A moment may only have met a busy spell, so the slowest counts once it has been slow twice.
+    // A moment may only have met a busy period, so the slowest counts once it has been slow twice.
     times.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut slowest_ms = 0.0f64;
     for (ms, moment) in times {
         if ms > slowest_ms {
-            slowest_ms = slowest_ms.max(ms.min(quickest_ms(runner, &mut rig, moment)?));
+            slowest_ms = slowest_ms.max(ms.min(quickest_ms(runner, &mut bench_scene, moment)?));
         }
     }
     Ok((slowest_ms, pictures))
 }
 
-fn quickest_ms(runner: &BenchRunner, rig: &mut BenchScene, moment: f64) -> Result<f64> {
-    let mut row = rig.row(moment, FRAMES_IN_A_ROW).into_iter();
-    row.try_fold(f64::INFINITY, |quickest, time| Ok(quickest.min(runner.sample(rig, time)?.frame_ms)))
+fn quickest_ms(runner: &BenchRunner, bench_scene: &mut BenchScene, moment: f64) -> Result<f64> {
+    let mut row = bench_scene.row(moment, FRAMES_IN_A_ROW).into_iter();
+    row.try_fold(f64::INFINITY, |quickest, time| Ok(quickest.min(runner.sample(bench_scene, time)?.frame_ms)))
 }

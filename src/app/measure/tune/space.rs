@@ -23,7 +23,7 @@ const LEAST_TERRAIN_REACH: f32 = 1200.0;
 pub enum Knob {
     Particles,
     RenderScale,
-    TerrainGrains,
+    TerrainParticles,
     TerrainReach,
     Afterimage,
     Glow,
@@ -37,7 +37,7 @@ impl Knob {
             Self::RenderScale => true,
             Self::Path => case.show.stage.path.is_none(),
             Self::Particles => title.is_some_and(|title| title.particles.is_none()),
-            Self::TerrainGrains | Self::TerrainReach => gallery.is_some_and(|gallery| gallery.particles.is_none()),
+            Self::TerrainParticles | Self::TerrainReach => gallery.is_some_and(|gallery| gallery.particles.is_none()),
             Self::Afterimage => gallery.is_some() || title.is_some_and(|title| title.afterimage > 0.0),
             Self::Glow => gallery.is_some() || title.is_some_and(|title| title.glow > 0.0),
         }
@@ -77,7 +77,7 @@ impl Space {
 
     /// The obvious way down: the numbers of particles and of pixels fall by the same share, and nothing else changes.
     pub fn uniform(&self, level: u8) -> Levels {
-        let scales = |knob| matches!(knob, Knob::Particles | Knob::RenderScale | Knob::TerrainGrains);
+        let scales = |knob| matches!(knob, Knob::Particles | Knob::RenderScale | Knob::TerrainParticles);
         self.knobs.iter().map(|&knob| if scales(knob) { level.min(self.ladder(knob).last) } else { 0 }).collect()
     }
 
@@ -88,7 +88,7 @@ impl Space {
         match knob {
             Knob::Particles => down_by(self.particles as f32 / LEAST_PARTICLES),
             Knob::RenderScale => down_by((full.render_scale / LEAST_RENDER_SCALE).powi(2)),
-            Knob::TerrainGrains => down_by(full.terrain_grains as f32 / LEAST_TERRAIN_PARTICLES),
+            Knob::TerrainParticles => down_by(full.terrain_grains as f32 / LEAST_TERRAIN_PARTICLES),
             Knob::TerrainReach => down_by((full.terrain_reach / LEAST_TERRAIN_REACH).powi(2)),
             Knob::Afterimage => Ladder { last: full.afterimage.into(), stride: 1 },
             Knob::Glow => Ladder { last: full.glow.into(), stride: 1 },
@@ -105,7 +105,9 @@ impl Space {
                 Knob::RenderScale => {
                     profile.render_scale = (profile.render_scale * share.sqrt() * 100.0).round() / 100.0
                 }
-                Knob::TerrainGrains => profile.terrain_grains = (profile.terrain_grains as f32 * share).round() as u32,
+                Knob::TerrainParticles => {
+                    profile.terrain_grains = (profile.terrain_grains as f32 * share).round() as u32
+                }
                 Knob::TerrainReach => {
                     profile.terrain_reach = (profile.terrain_reach * share.sqrt() / 10.0).round() * 10.0
                 }

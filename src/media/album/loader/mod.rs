@@ -20,8 +20,8 @@ const MAX_THREADS: usize = 4;
 /// Work pauses while this many results wait to be collected.
 const MAX_UNCOLLECTED: usize = 16;
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
-/// A failure is tried again after this many looks even if its file has not changed.
-const LOOKS_BETWEEN_RETRIES: u32 = 60;
+/// A failure is tried again after this many polls even if its file has not changed.
+const POLLS_BETWEEN_RETRIES: u32 = 60;
 
 /// Decodes an album's photos in the background. Dropping it does not wait for them.
 pub struct Loader {
@@ -45,7 +45,7 @@ impl Loader {
     }
 
     /// Replaces the queue. What is in progress or waits to be collected is not started again.
-    pub fn want(&mut self, most_urgent_first: &[LoadRequest]) {
+    pub fn request(&mut self, most_urgent_first: &[LoadRequest]) {
         let mut state = self.shared.state.lock();
         state.queue.clear();
         for want in most_urgent_first {
@@ -117,7 +117,7 @@ struct Answer {
 }
 
 impl State {
-    /// The next want, and whether anybody asked for it.
+    /// The next request, and whether anybody asked for it.
     fn start_next(&mut self) -> Option<(LoadRequest, bool)> {
         let is_asked = !self.queue.is_empty();
         let want = self.queue.pop_front().or_else(|| self.retries.pop_front()).filter(|_| !self.closed)?;
@@ -162,7 +162,7 @@ impl Shared {
 
     fn watch(&self) {
         let mut last_seen = HashMap::new();
-        for look in (0..LOOKS_BETWEEN_RETRIES).rev().cycle() {
+        for look in (0..POLLS_BETWEEN_RETRIES).rev().cycle() {
             if self.lock_when(|state| !state.answered.is_empty()).closed {
                 return;
             }
@@ -170,7 +170,7 @@ impl Shared {
             let wants: Vec<_> = self.state.lock().answered.keys().copied().collect();
             let seen: HashMap<_, _> = wants.into_iter().map(|want| (want, self.worker.version(want))).collect();
             let State { answered, started, retries, .. } = &mut *self.state.lock();
-            // A file that is still being written is left until two looks agree, and one that is gone is left to go.
+            // A file that is still being written is left until two polls agree, and one that is gone is left to the next listing.
             let settled = seen.iter().filter(|&(want, now)| now.file.is_some() && last_seen.get(want) == Some(now));
             for (want, now) in settled {
                 let is_stale = |answer: &Answer| answer.version != *now || answer.failed && look == 0;

@@ -12,7 +12,7 @@ use crate::media::album::quarantine::{QUARANTINE, Watched};
 use crate::media::album::{Caption, Entry, PhotoLibrary};
 use crate::media::picture::{Fit, Photo, Picture};
 
-/// The stand-in's sRGB, from its centre to its rim.
+/// The placeholder's sRGB, from its centre to its rim.
 const GRADIENT: [Vec3; 3] =
     [Vec3::new(255.0, 232.0, 194.0), Vec3::new(240.0, 140.0, 66.0), Vec3::new(128.0, 44.0, 20.0)];
 const MAX_GRADIENT_DETAIL_SIDE: u32 = 1024;

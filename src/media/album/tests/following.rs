@@ -21,7 +21,7 @@ fn catch_up(poll: &mut impl FnMut()) {
 
 fn load_thumbnails(library: &Arc<PhotoLibrary>, side: u32) {
     let mut loader = Loader::new(library.clone(), side, side);
-    loader.want(&library.album().numbers().map(LoadRequest::Thumbnail).collect::<Vec<_>>());
+    loader.request(&library.album().numbers().map(LoadRequest::Thumbnail).collect::<Vec<_>>());
     while loader.wait().is_some() {}
 }
 

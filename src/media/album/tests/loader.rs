@@ -15,7 +15,7 @@ fn loader(folder: &TempDir, cache: Option<&Path>) -> Loader {
 }
 
 fn load(loader: &mut Loader, want: LoadRequest) -> Loaded {
-    loader.want(&[want]);
+    loader.request(&[want]);
     loader.wait().unwrap()
 }
 
@@ -60,17 +60,17 @@ fn asking_every_frame_loads_each_photo_once() {
     let mut loader = loader(&folder, None);
     let mut missing: Vec<_> = (0..60).map(LoadRequest::Thumbnail).collect();
     while !missing.is_empty() {
-        loader.want(&missing.repeat(2));
+        loader.request(&missing.repeat(2));
         let Loaded { want, levels, .. } = loader.wait().unwrap();
         assert_eq!(usize::from(levels[0].pixel(0, 0)[0]), want.photo());
         missing.remove(missing.iter().position(|missing| *missing == want).expect("it came twice"));
     }
     assert!(loader.wait().is_none());
 
-    loader.want(&(0..60).rev().map(LoadRequest::Detail).collect::<Vec<_>>());
+    loader.request(&(0..60).rev().map(LoadRequest::Detail).collect::<Vec<_>>());
     let first: Vec<_> = (0..8).map(|_| loader.wait().unwrap().want.photo()).collect();
     assert!(first.iter().all(|photo| *photo > 40), "the most urgent go first: {first:?}");
-    loader.want(&[]);
+    loader.request(&[]);
     assert!(std::iter::from_fn(|| loader.wait()).count() < 30, "the old queue is dropped");
 }
 

@@ -128,7 +128,7 @@ fn the_report_has_its_documented_shape() {
 fn every_demo_photo_loads_with_a_caption_and_a_credit() {
     let album = Album::demo(CaptionSource::Auto);
     let mut loader = Loader::new(PhotoLibrary::demo(CaptionSource::Auto), 16, 64);
-    loader.want(&(0..album.len()).map(LoadRequest::Detail).collect::<Vec<_>>());
+    loader.request(&(0..album.len()).map(LoadRequest::Detail).collect::<Vec<_>>());
     let loaded: Vec<_> = std::iter::from_fn(|| loader.wait()).collect();
     assert_eq!(loaded.len(), 5);
     for Loaded { want, caption, failed, .. } in loaded {

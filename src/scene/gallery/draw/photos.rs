@@ -86,7 +86,7 @@ impl Photos {
     /// Asks for what a view lacks, and uploads what has arrived.
     pub fn stream(&mut self, commands: &Commands, view: &GalleryView) -> Result<()> {
         let wants = self.missing(view);
-        self.loader.want(&wants);
+        self.loader.request(&wants);
         let arrived = if self.waits { f64::NEG_INFINITY } else { view.time };
         for _ in 0..if self.waits { usize::MAX } else { UPLOADS_PER_FRAME } {
             let Some(loaded) = (if self.waits { self.loader.wait() } else { self.loader.poll() }) else { break };
@@ -104,7 +104,7 @@ impl Photos {
 
     /// Waits for all that a view shows or may soon show.
     pub fn finish_loading(&mut self, commands: &Commands, view: &GalleryView) -> Result<()> {
-        self.loader.want(&self.missing(view));
+        self.loader.request(&self.missing(view));
         while let Some(loaded) = self.loader.wait() {
             self.upload(commands, view, &loaded, f64::NEG_INFINITY)?;
         }

@@ -37,8 +37,8 @@ fn ten_thousand_photos_opened_in_turn_leave_memory_and_cache_level() {
         assert!((CACHE_BYTES / 2..=CACHE_BYTES).contains(&cached_bytes), "{cached_bytes}");
         (gpu.memory_bytes(), photos.loader.remembered())
     };
-    let [(early_bytes, early_wants), (late_bytes, late_wants)] = [0..1000, 1000..10_000].map(&mut open_in_turn);
-    assert_eq!([early_wants, late_wants], [POOL + FULL_SIZE_PHOTOS; 2]);
+    let [(early_bytes, early_requests), (late_bytes, late_requests)] = [0..1000, 1000..10_000].map(&mut open_in_turn);
+    assert_eq!([early_requests, late_requests], [POOL + FULL_SIZE_PHOTOS; 2]);
     // A frame in flight may still hold one photo.
     assert!(late_bytes.abs_diff(early_bytes) < 4096, "{early_bytes} then {late_bytes}");
 }

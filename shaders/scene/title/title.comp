@@ -1,17 +1,17 @@
 // Where a title's particle is at this moment: a function of the time, with no state unless it is being stirred.
 // variants: PACK SPLAT SPLAT_64
 #include "lib/simulation.glsl"
-#include "lib/stirring.glsl"
+#include "scene/title/stirring.glsl"
 
 layout(binding = 2) readonly buffer Particles { Particle particles[]; };
-layout(binding = 3) buffer Extras { uvec2 extras[]; }; // any landings, then any offsets and velocities
+layout(binding = 3) buffer Extras { uvec2 extras[]; }; // any morph targets, then any offsets and velocities
 layout(binding = 4) uniform Uniforms { Motion motion; };
 layout(binding = 5) uniform sampler2D flow;
 layout(binding = 6) uniform Ticks { Stir stir; };
 layout(binding = 7) uniform sampler2D dissolve_mask;
 
 #define PAINT motion.paint
-#include "lib/paint.glsl"
+#include "scene/title/paint.glsl"
 
 const uint SWIRL_STEPS = 8u;
 
@@ -43,17 +43,17 @@ vec4 stirred(uint index, vec2 home, vec4 random) {
     vec2 eddy = textureLod(flow, 2.0 * home / motion.flow_size, 0.0).xy;
     vec2 push = vec2(0.0);
     uint next = 0u;
-    PointerSample hand;
+    PointerSample pointer;
     // Lavapipe needs this shape. Under a uniform bound, Mesa 22 leaks a copy of the shader each frame; with the test at
     // the top, Mesa 26 runs a last round with no thread, and crashes.
     do {
-        hand = stir.hands[next++];
-        push += push_of(hand, stir.radius, home + state.xy, state.zw, eddy, random);
-        if (hand.ends_tick != 0u) {
+        pointer = stir.pointers[next++];
+        push += push_of(pointer, stir.radius, home + state.xy, state.zw, eddy, random);
+        if (pointer.ends_tick != 0u) {
             state = sprung(state, push);
             push = vec2(0.0);
         }
-    } while (hand.is_followed != 0u);
+    } while (pointer.is_followed != 0u);
     extras[first] = floatBitsToUint(state.xy);
     extras[first + 1u] = floatBitsToUint(state.zw);
     return vec4(state.xy + state.zw * stir.since_tick, state.zw) * stir.hold;

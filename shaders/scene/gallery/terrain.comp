@@ -46,7 +46,7 @@ Sprite simulate(uint index) {
     float stands_in = instance.detail == 0u ? smoothstep(0.1, 0.75, depth / ground.detail_reach) : 0.0;
     size *= mix(ground.particle_scale, 1.0, stands_in);
     light *= mix(ground.exposure, 1.0, stands_in);
-    // A failing memory loses some particles altogether, and dims the rest.
+    // Low integrity hides a share of the particles, and dims the rest.
     float integrity = smoothstep(0.0, 0.1, mix(0.2, 1.1, ground.integrity) - random.z) * mix(0.3, 1.0, ground.integrity);
     if (depth < 1.0) {
         return HIDDEN;

@@ -1,5 +1,5 @@
 // Solid letters. Each texel goes at the moment that the particle standing on it sets off, so there is no seam.
-#include "lib/stirring.glsl"
+#include "scene/title/stirring.glsl"
 
 layout(binding = 0) uniform usampler2D mask;
 layout(binding = 1) uniform sampler2D dissolve_mask;
@@ -9,7 +9,7 @@ layout(push_constant) uniform Push { Letters letters; };
 layout(location = 0) out vec4 premultiplied;
 
 #define PAINT paint
-#include "lib/paint.glsl"
+#include "scene/title/paint.glsl"
 
 void main() {
     ivec2 texel = whole(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner);

@@ -1,6 +1,6 @@
 // Evaluates the noise for a chunk that has come into view, once. One workgroup fills one slot.
 #include "lib/common.glsl"
-#include "lib/simplex.glsl"
+#include "scene/gallery/simplex.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(binding = 0) writeonly buffer Cells { Cell cells[]; };

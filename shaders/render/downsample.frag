@@ -2,7 +2,7 @@
 // variants: ACCUMULATOR IMAGE
 #include "lib/particles.glsl"
 
-layout(push_constant) uniform Push { Shrink shrink; };
+layout(push_constant) uniform Push { Downsample shrink; };
 
 layout(location = 0) out vec4 premultiplied;
 
