@@ -8,7 +8,7 @@ use crate::scene::KINDS;
 use crate::settings::Settings;
 use crate::show::{PlaySettings, StageSettings};
 
-/// A failure, whose message names the cause and the cure.
+/// A failure, whose message names the cause and the fix.
 pub struct Error(anyhow::Error);
 
 /// What a failure is due to.

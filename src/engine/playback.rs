@@ -208,8 +208,10 @@ impl Playback {
         let frame = self.frame_size();
         let is_direct = view == View::whole(frame);
         if !is_direct && self.shared_frame.is_none() {
-            self.shared_frame =
-                Some((Image::new(self.gpu(), "shared frame", frame, Format::R8G8B8A8_UNORM, ImageUse::Layer)?, false));
+            self.shared_frame = Some((
+                Image::new(self.gpu(), "shared frame", frame, Format::R8G8B8A8_UNORM, ImageUse::RenderTarget)?,
+                false,
+            ));
         }
         if is_direct || self.shared_frame.as_ref().is_some_and(|(_, is_current)| !is_current) {
             self.advance()?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::{khr, vk};
 use serde::Serialize;
 
-use super::instance::{DRIVER_CURE, Instance, offers};
+use super::instance::{DRIVER_HINT, Instance, offers};
 
 /// PCI vendors whose GPUs render in on-chip tiles: Arm, Qualcomm, Imagination, Apple, Broadcom.
 const TILER_VENDORS: [u32; 5] = [0x13B5, 0x5143, 0x1010, 0x106B, 0x14E4];
@@ -51,7 +51,7 @@ impl Adapter {
     pub(super) fn list(instance: &Instance) -> Result<Vec<Self>> {
         // SAFETY: a plain query.
         let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
-        ensure!(!devices.is_empty(), "no Vulkan driver found a device: {DRIVER_CURE}");
+        ensure!(!devices.is_empty(), "no Vulkan driver found a device: {DRIVER_HINT}");
         let described = devices.into_iter().enumerate().map(|(index, raw)| Self::describe(&instance.raw, index, raw));
         let mut adapters = described.collect::<Result<Vec<_>>>()?;
         adapters.sort_by_key(|adapter| (adapter.unusable.is_some(), rank(adapter.properties.device_type)));
@@ -72,7 +72,7 @@ impl Adapter {
             format!("no device matches '{}': choose from {}", wanted.unwrap_or_default(), known.join(", "))
         })?;
         if let Some(reason) = chosen.unusable {
-            bail!("{} {reason}: {DRIVER_CURE}", chosen.name);
+            bail!("{} {reason}: {DRIVER_HINT}", chosen.name);
         }
         Ok(chosen.clone())
     }

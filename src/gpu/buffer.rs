@@ -68,8 +68,8 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         self.gpu.descriptor_sets.forget(&self.gpu, self.raw.as_raw());
-        self.gpu.discard(Resource::Buffer(self.raw));
-        self.gpu.discard(Resource::Memory(std::mem::take(&mut self.allocation)));
+        self.gpu.defer_destroy(Resource::Buffer(self.raw));
+        self.gpu.defer_destroy(Resource::Memory(std::mem::take(&mut self.allocation)));
     }
 }
 

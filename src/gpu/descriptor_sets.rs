@@ -96,17 +96,17 @@ impl DescriptorSets {
     pub fn forget(&self, device: &Device, handle: u64) {
         let mut sets = self.sets.borrow_mut();
         let stale = sets.extract_if(|descriptors, _| descriptors.iter().any(|(_, bound)| bound.handle() == handle));
-        stale.for_each(|(_, set)| device.discard(Resource::DescriptorPool(set.pool)));
+        stale.for_each(|(_, set)| device.defer_destroy(Resource::DescriptorPool(set.pool)));
     }
 
     pub fn discard_all(&self, device: &Device) {
-        self.sets.take().into_values().for_each(|set| device.discard(Resource::DescriptorPool(set.pool)));
+        self.sets.take().into_values().for_each(|set| device.defer_destroy(Resource::DescriptorPool(set.pool)));
         for (set_layout, pipeline_layout) in self.layouts.take().into_values() {
-            device.discard(Resource::PipelineLayout(pipeline_layout));
-            device.discard(Resource::SetLayout(set_layout));
+            device.defer_destroy(Resource::PipelineLayout(pipeline_layout));
+            device.defer_destroy(Resource::SetLayout(set_layout));
         }
         for sampler in self.samplers {
-            device.discard(Resource::Sampler(sampler));
+            device.defer_destroy(Resource::Sampler(sampler));
         }
     }
 

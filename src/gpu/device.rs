@@ -115,7 +115,7 @@ impl Device {
     }
 
     /// Frees an object once every submission that may use it has finished.
-    pub(super) fn discard(&self, resource: Resource) {
+    pub(super) fn defer_destroy(&self, resource: Resource) {
         self.deletion_queue.defer_destroy(resource);
     }
 

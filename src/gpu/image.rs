@@ -17,39 +17,41 @@ pub use vk::Format;
 #[derive(Clone, Copy, PartialEq)]
 pub enum ImageUse {
     /// Drawn into, then sampled.
-    Layer,
+    RenderTarget,
     /// Drawn into, then read back.
     Output,
     /// Uploaded, then sampled.
     Texture { levels: u32 },
     /// An array of textures.
-    Textures { count: u32, levels: u32 },
+    TextureArray { count: u32, levels: u32 },
     /// Drawn into, then presented. Only a swapchain has these.
-    Window,
+    Swapchain,
 }
 
 impl ImageUse {
     fn usage(self) -> vk::ImageUsageFlags {
         use vk::ImageUsageFlags as Usage;
         match self {
-            Self::Layer => Usage::COLOR_ATTACHMENT | Usage::SAMPLED,
+            Self::RenderTarget => Usage::COLOR_ATTACHMENT | Usage::SAMPLED,
             Self::Output => Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
-            Self::Texture { .. } | Self::Textures { .. } => Usage::TRANSFER_DST | Usage::SAMPLED,
-            Self::Window => Usage::COLOR_ATTACHMENT,
+            Self::Texture { .. } | Self::TextureArray { .. } => Usage::TRANSFER_DST | Usage::SAMPLED,
+            Self::Swapchain => Usage::COLOR_ATTACHMENT,
         }
     }
 
     pub(super) fn resting_layout(self) -> vk::ImageLayout {
         match self {
-            Self::Layer | Self::Texture { .. } | Self::Textures { .. } => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            Self::RenderTarget | Self::Texture { .. } | Self::TextureArray { .. } => {
+                vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL
+            }
             Self::Output => vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
-            Self::Window => vk::ImageLayout::PRESENT_SRC_KHR,
+            Self::Swapchain => vk::ImageLayout::PRESENT_SRC_KHR,
         }
     }
 
     pub(super) fn subresources(self) -> vk::ImageSubresourceRange {
         let (count, levels) = match self {
-            Self::Textures { count, levels } => (count, levels),
+            Self::TextureArray { count, levels } => (count, levels),
             Self::Texture { levels } => (1, levels),
             _ => (1, 1),
         };
@@ -90,32 +92,32 @@ impl Image {
             .usage(purpose.usage());
         // SAFETY: the size is within the device's limit, and callers use only formats that Vulkan requires.
         let raw = gpu.set_debug_name(unsafe { gpu.raw.create_image(&info, None) }?, name);
-        let mut image = Self::bare(gpu, raw, size, format, purpose);
+        let mut image = Self::from_raw(gpu, raw, size, format, purpose);
         // SAFETY: the memory is allocated to this image's requirements, and bound once.
         unsafe {
             let requirements = gpu.raw.get_image_memory_requirements(raw);
             image.allocation = gpu.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
             gpu.raw.bind_image_memory(raw, image.allocation.memory(), image.allocation.offset())?;
         }
-        image.with_views(name)
+        image.with_view_and_framebuffer(name)
     }
 
     pub(super) fn of_swapchain(gpu: &Rc<Gpu>, raw: vk::Image, size: UVec2, format: Format) -> Result<Self> {
-        Self::bare(gpu, raw, size, format, ImageUse::Window).with_views("window")
+        Self::from_raw(gpu, raw, size, format, ImageUse::Swapchain).with_view_and_framebuffer("window")
     }
 
     pub(super) fn render_pass(&self) -> Result<vk::RenderPass> {
         self.gpu.render_passes.get(&self.gpu, self.format, self.purpose.resting_layout())
     }
 
-    fn bare(gpu: &Rc<Gpu>, raw: vk::Image, size: UVec2, format: Format, purpose: ImageUse) -> Self {
+    fn from_raw(gpu: &Rc<Gpu>, raw: vk::Image, size: UVec2, format: Format, purpose: ImageUse) -> Self {
         let (view, framebuffer, allocation) = Default::default();
         Self { gpu: gpu.clone(), raw, view, framebuffer, purpose, allocation, format, size }
     }
 
-    fn with_views(mut self, name: &str) -> Result<Self> {
+    fn with_view_and_framebuffer(mut self, name: &str) -> Result<Self> {
         let gpu = &self.gpu;
-        let is_array = matches!(self.purpose, ImageUse::Textures { .. });
+        let is_array = matches!(self.purpose, ImageUse::TextureArray { .. });
         let info = vk::ImageViewCreateInfo::default()
             .image(self.raw)
             .view_type(if is_array { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D })
@@ -140,11 +142,11 @@ impl Image {
 impl Drop for Image {
     fn drop(&mut self) {
         self.gpu.descriptor_sets.forget(&self.gpu, self.view.as_raw());
-        self.gpu.discard(Resource::Framebuffer(self.framebuffer));
-        self.gpu.discard(Resource::View(self.view));
-        if self.purpose != ImageUse::Window {
-            self.gpu.discard(Resource::Image(self.raw));
-            self.gpu.discard(Resource::Memory(std::mem::take(&mut self.allocation)));
+        self.gpu.defer_destroy(Resource::Framebuffer(self.framebuffer));
+        self.gpu.defer_destroy(Resource::View(self.view));
+        if self.purpose != ImageUse::Swapchain {
+            self.gpu.defer_destroy(Resource::Image(self.raw));
+            self.gpu.defer_destroy(Resource::Memory(std::mem::take(&mut self.allocation)));
         }
     }
 }

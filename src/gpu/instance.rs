@@ -11,7 +11,7 @@ use super::validation;
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// What to do when there is no usable driver.
-pub(super) const DRIVER_CURE: &str = if cfg!(target_os = "macos") {
+pub(super) const DRIVER_HINT: &str = if cfg!(target_os = "macos") {
     "install MoltenVK (brew install molten-vk vulkan-loader)"
 } else if cfg!(windows) {
     "install your graphics card's driver"
@@ -30,7 +30,7 @@ pub(super) struct Instance {
 impl Instance {
     pub fn new(display: Option<RawDisplayHandle>, validate: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted, and `entry` keeps it loaded for as long as the instance.
-        let entry = unsafe { ash::Entry::load() }.map_err(|_| anyhow!("no Vulkan loader was found: {DRIVER_CURE}"))?;
+        let entry = unsafe { ash::Entry::load() }.map_err(|_| anyhow!("no Vulkan loader was found: {DRIVER_HINT}"))?;
         // SAFETY: plain queries.
         let (offered, layers) = unsafe {
             (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
@@ -69,13 +69,13 @@ impl Instance {
                 match error {
                     vk::Result::ERROR_EXTENSION_NOT_PRESENT if display.is_some() => {
                         anyhow!(
-                            "no Vulkan driver here can draw to this display: render with --out FILE, or {DRIVER_CURE}"
+                            "no Vulkan driver here can draw to this display: render with --out FILE, or {DRIVER_HINT}"
                         )
                     }
                     vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
-                        anyhow!("no usable Vulkan driver was found: {DRIVER_CURE}")
+                        anyhow!("no usable Vulkan driver was found: {DRIVER_HINT}")
                     }
-                    other => anyhow!("Vulkan did not start ({other}): {DRIVER_CURE}"),
+                    other => anyhow!("Vulkan did not start ({other}): {DRIVER_HINT}"),
                 }
             })?;
         let mut instance = Self { entry, raw, has_debug_utils, messenger: None };

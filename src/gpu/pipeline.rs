@@ -138,7 +138,7 @@ impl Pipelines {
     }
 
     pub fn discard_all(&self, device: &Device) {
-        self.made.take().into_values().for_each(|pipeline| device.discard(Resource::Pipeline(pipeline)));
+        self.made.take().into_values().for_each(|pipeline| device.defer_destroy(Resource::Pipeline(pipeline)));
     }
 
     fn get(

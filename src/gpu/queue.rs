@@ -123,7 +123,7 @@ impl Slot {
                 let fence = gpu.set_debug_name(gpu.raw.create_fence(&Default::default(), None)?, "frame");
                 Ok(Self { commands, pool, fence, in_flight: None })
             };
-            around_pool().inspect_err(|_| gpu.discard(Resource::CommandPool(pool)))
+            around_pool().inspect_err(|_| gpu.defer_destroy(Resource::CommandPool(pool)))
         }
     }
 
@@ -140,7 +140,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.commands.gpu.discard(Resource::CommandPool(self.pool));
-        self.commands.gpu.discard(Resource::Fence(self.fence));
+        self.commands.gpu.defer_destroy(Resource::CommandPool(self.pool));
+        self.commands.gpu.defer_destroy(Resource::Fence(self.fence));
     }
 }

@@ -54,6 +54,6 @@ impl RenderPasses {
     }
 
     pub fn discard_all(&self, device: &Device) {
-        self.0.take().into_values().for_each(|pass| device.discard(Resource::RenderPass(pass)));
+        self.0.take().into_values().for_each(|pass| device.defer_destroy(Resource::RenderPass(pass)));
     }
 }

@@ -164,13 +164,13 @@ impl Swapchain {
         // SAFETY: the device is idle, and the views of these images are freed.
         unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
         // Last, since an idle device does not prove that the display has finished waiting for them.
-        semaphores.into_iter().for_each(|drawn| self.gpu.discard(Resource::Semaphore(drawn)));
+        semaphores.into_iter().for_each(|drawn| self.gpu.defer_destroy(Resource::Semaphore(drawn)));
     }
 }
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        self.acquired.drain(..).for_each(|acquired| self.gpu.discard(Resource::Semaphore(acquired)));
+        self.acquired.drain(..).for_each(|acquired| self.gpu.defer_destroy(Resource::Semaphore(acquired)));
         self.release();
     }
 }

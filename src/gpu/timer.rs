@@ -83,6 +83,6 @@ impl Timer {
 
 impl Drop for Timer {
     fn drop(&mut self) {
-        self.gpu.discard(Resource::QueryPool(self.pool));
+        self.gpu.defer_destroy(Resource::QueryPool(self.pool));
     }
 }

@@ -38,7 +38,7 @@ pub fn bounds(params: &FrameParams) -> Rect {
 impl Glow {
     pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer) -> Result<Self> {
         let block = ((layer.size.y + FIRST_HEIGHT / 2) / FIRST_HEIGHT).max(1);
-        let image = |size| Image::new(gpu, "glow", size, LAYER_FORMAT, ImageUse::Layer);
+        let image = |size| Image::new(gpu, "glow", size, LAYER_FORMAT, ImageUse::RenderTarget);
         let level = |&height: &u32| {
             image(UVec2::new((layer.size.x * height).div_ceil(layer.size.y).min(gpu.adapter.max_image_side), height))
         };

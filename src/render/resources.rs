@@ -42,7 +42,7 @@ impl ParticleLayer {
     }
 
     pub fn image(self, gpu: &Rc<Gpu>, name: &str) -> Result<Image> {
-        Image::new(gpu, name, self.size, LAYER_FORMAT, ImageUse::Layer)
+        Image::new(gpu, name, self.size, LAYER_FORMAT, ImageUse::RenderTarget)
     }
 
     /// The pixels that a frame's particles and trails may touch.

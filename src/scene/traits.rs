@@ -136,8 +136,7 @@ impl Loaded {
 /// How well a scene's ink stands out from its background.
 #[derive(Clone)]
 pub struct ContrastReport {
-    /// For people.
-    pub words: String,
+    pub message: String,
     pub is_weak: bool,
     /// Whether the ink has the background's own colour.
     pub is_invisible: bool,

@@ -10,7 +10,7 @@ use crate::core::files;
 
 const MAX_FILE_MIB: u64 = 1;
 const QUOTED_CHARACTERS: usize = 120;
-pub const BACKSLASH_CURE: &str = "put a path with backslashes in single quotes";
+pub const BACKSLASH_HINT: &str = "put a path with backslashes in single quotes";
 
 /// A settings file: its own assignments, then those of each `[[scene]]`.
 #[derive(Default)]
@@ -39,8 +39,8 @@ impl Document {
         let table = DeTable::parse(text).map_err(|error| {
             let line = source.line_of(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default().trim();
-            let cure = cure_for(written).map_or_else(String::new, |cure| format!("; {cure}"));
-            anyhow!("{}:{line}: {} in `{}`{cure}", source.name(), error.message(), quoted(written))
+            let hint = hint_for(written).map_or_else(String::new, |hint| format!("; {hint}"));
+            anyhow!("{}:{line}: {} in `{}`{hint}", source.name(), error.message(), quoted(written))
         })?;
         let mut document = Self::default();
         for (key, value) in table.get_ref() {
@@ -91,10 +91,10 @@ impl TomlFile<'_> {
 }
 
 /// For the slips that people make most in a line that is not TOML.
-fn cure_for(line: &str) -> Option<&'static str> {
+fn hint_for(line: &str) -> Option<&'static str> {
     let value = line.split_once('=').map(|(_, value)| value.trim_start());
     Some(match value {
-        _ if line.contains('\\') => BACKSLASH_CURE,
+        _ if line.contains('\\') => BACKSLASH_HINT,
         _ if line.starts_with('[') || line.is_empty() => return None,
         None => "write a setting as name = value, and start a heading or a note with #",
         Some(value) if value.starts_with(['“', '”', '„', '‘', '’', '«']) => "use straight quotation marks",

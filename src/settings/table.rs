@@ -55,7 +55,7 @@ impl SettingInfo {
     }
 
     /// The word that leaves it unset.
-    pub fn unset(&self) -> &'static str {
+    pub fn unset_word(&self) -> &'static str {
         if self.default == "none" { "none" } else { "auto" }
     }
 
@@ -160,7 +160,7 @@ impl dyn Values {
 
 impl<T: Settings> Values for T {
     fn typed(&self) -> Vec<(&'static SettingInfo, String)> {
-        T::TABLE.iter().map(|it| (&it.info, (it.written)(self).unwrap_or_else(|| it.unset().to_owned()))).collect()
+        T::TABLE.iter().map(|it| (&it.info, (it.written)(self).unwrap_or_else(|| it.unset_word().to_owned()))).collect()
     }
 
     fn files(&self) -> Vec<&Path> {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use glam::UVec2;
 use strum::VariantNames;
 
-use super::document::BACKSLASH_CURE;
+use super::document::BACKSLASH_HINT;
 use super::suggestion;
 use crate::core::math::FrameRate;
 
@@ -177,7 +177,7 @@ impl Value for PathBuf {
         let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = at_home.unwrap_or_else(|| folder.join(text));
         if text.contains(char::is_control) && !path.exists() {
-            return Err(format!("{text:?} holds a control character: {BACKSLASH_CURE}"));
+            return Err(format!("{text:?} holds a control character: {BACKSLASH_HINT}"));
         }
         Ok(path)
     }

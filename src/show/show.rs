@@ -117,7 +117,7 @@ impl Show {
         let load = |scene: usize| {
             let loaded = self.scenes[scene].spec.load(&context)?;
             if let Some(contrast) = &loaded.contrast {
-                log::log!(if contrast.is_weak { log::Level::Warn } else { log::Level::Info }, "{}", contrast.words);
+                log::log!(if contrast.is_weak { log::Level::Warn } else { log::Level::Info }, "{}", contrast.message);
             }
             Ok(loaded)
         };

@@ -78,7 +78,7 @@ impl Bench {
             self.reporting.file(),
         ])?;
         Saving::to("--picture", self.picture.as_deref(), &["png"], &inputs)?;
-        self.reporting.check(&inputs)?;
+        self.reporting.check_output_paths(&inputs)?;
         let (html, csv) = (self.measuring.html(&inputs)?, Saving::to("--csv", self.csv.as_deref(), &["csv"], &inputs)?);
         let baseline = self.baseline.as_deref().map(Baseline::open).transpose()?;
         let (mut runner, plan) = (self.measuring.runner()?, Plan { sustain: self.sustain, ..self.measuring.plan() });

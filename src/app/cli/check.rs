@@ -34,7 +34,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        self.reporting.check(&Inputs::from_iter([&self.path]))?;
+        self.reporting.check_output_paths(&Inputs::from_iter([&self.path]))?;
         usage_hints::ensure_for(&["play", "gallery"], &self.path)?;
         let is_show = self.path.is_file() || (!self.path.is_dir() && self.path.extension() == Some("toml".as_ref()));
         let mut findings = Findings::default();
@@ -88,7 +88,7 @@ impl Findings {
             self.add_folder(label, folder, gallery.caption_source(context))?;
         }
         let weak = scene.load(context)?.contrast.filter(|report| report.is_weak);
-        self.report.problems.extend(weak.map(|report| format!("{label}{}", report.words)));
+        self.report.problems.extend(weak.map(|report| format!("{label}{}", report.message)));
         scene.build(context).map(drop)
     }
 

@@ -35,7 +35,7 @@ struct Inventory {
 
 impl Devices {
     pub fn run(self) -> Result<()> {
-        self.reporting.check(&Inputs::default())?;
+        self.reporting.check_output_paths(&Inputs::default())?;
         let (devices, no_driver) =
             gpu::adapters().map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
         let mut missing = Vec::new();
@@ -58,7 +58,7 @@ impl Devices {
     }
 }
 
-/// Without a seat, as over ssh, Linux opens a GPU's render node only for the members of its group.
+/// Without a local login session, as over ssh, Linux opens a GPU's render node only for the members of its group.
 fn denied_render_node(folder: &Path) -> Option<PathBuf> {
     let nodes =
         fs::read_dir(folder).ok()?.flatten().filter(|node| node.file_name().to_string_lossy().starts_with("renderD"));
@@ -74,18 +74,18 @@ fn denied_render_node(folder: &Path) -> Option<PathBuf> {
 
 impl fmt::Display for Inventory {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (place, device) in self.devices.iter().enumerate() {
+        for (rank, device) in self.devices.iter().enumerate() {
             let Adapter { index, name, driver, vulkan, .. } = device;
-            let traits = [
-                (place == 0 && device.unusable.is_none(), "the default"),
+            let labels = [
+                (rank == 0 && device.unusable.is_none(), "the default"),
                 (device.software, "software"),
                 (device.tiler, "tile-based"),
                 (device.atomics_64, "64-bit atomics"),
                 (device.timestamps, "timestamps"),
                 (device.unusable.is_some(), device.unusable.unwrap_or_default()),
             ];
-            let traits: Vec<_> = traits.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
-            writeln!(out, "device {index}: {name}\n  Vulkan {vulkan}, {driver}\n  {}", traits.join(", "))?;
+            let labels: Vec<_> = labels.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
+            writeln!(out, "device {index}: {name}\n  Vulkan {vulkan}, {driver}\n  {}", labels.join(", "))?;
         }
         for (index, monitor) in self.monitors.iter().enumerate() {
             writeln!(out, "monitor {index}: {monitor}")?;

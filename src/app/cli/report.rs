@@ -1,4 +1,4 @@
-//! What commands print: progress, and a report for people or as JSON for scripts.
+//! What commands print: progress, and a report as text or as JSON.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -21,7 +21,7 @@ pub struct Reporting {
 
 impl Reporting {
     /// Call before the work.
-    pub fn check(&self, inputs: &Inputs) -> Result<()> {
+    pub fn check_output_paths(&self, inputs: &Inputs) -> Result<()> {
         self.saving(inputs).map(drop)
     }
 

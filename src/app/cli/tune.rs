@@ -60,7 +60,7 @@ impl Tune {
             Inputs::from_iter(read.iter().filter(|&file| !cases[0].show.stage.files().contains(&&**file)));
         let inputs = Inputs::from_iter(&read);
         usage_hints::ensure_distinct([self.out.as_deref(), self.measuring.html.as_deref(), self.reporting.file()])?;
-        self.reporting.check(&inputs)?;
+        self.reporting.check_output_paths(&inputs)?;
         let (out, html) =
             (Saving::to("--out", self.out.as_deref(), &["toml"], &all_but_the_profile)?, self.measuring.html(&inputs)?);
         let progress = progress("{spinner} {pos} profiles tried in {elapsed}")?;

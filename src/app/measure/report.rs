@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::comparison::Comparison;
 use super::stored::Stamp;
-use super::table::{Table, figure};
+use super::table::{Table, format_number};
 use super::work::{MEGABYTE, Verdict, Work};
 use crate::core::math::statistics::{Percentiles, median};
 use crate::gpu::Adapter;
@@ -102,7 +102,7 @@ impl Report {
             let words = [run.label(), run.profile.clone(), run.path.to_string(), run.size_text(), run.verdict()];
             times.push(words, [p50, p95, p99, spread, run.cpu_ms.p50, run.gpu_ms.p50].map(|ms| format!("{ms:.2}")));
             let [simulated, drawn, vertices, fragments] =
-                [work.simulated, work.drawn, work.vertices, work.fragments].map(|count| figure(count as f64));
+                [work.simulated, work.drawn, work.vertices, work.fragments].map(|count| format_number(count as f64));
             let [overdraw, moved, memory] =
                 [work.overdraw, work.moved_bytes as f64 / MEGABYTE, work.memory_bytes as f64 / MEGABYTE]
                     .map(|value| format!("{value:.1}"));

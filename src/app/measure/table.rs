@@ -1,4 +1,4 @@
-//! Tables for people, which the terminal and the HTML page both show.
+//! Human-readable tables, which the terminal and the HTML page both show.
 
 use std::fmt;
 
@@ -9,14 +9,14 @@ pub struct Table {
     pub caption: String,
     pub heading: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// The columns after these hold numbers.
-    pub word_columns: usize,
+    /// How many columns of left-aligned text come before those of numbers.
+    pub text_columns: usize,
 }
 
 impl Table {
-    pub fn new(caption: impl Into<String>, heading: &[&str], word_columns: usize) -> Self {
+    pub fn new(caption: impl Into<String>, heading: &[&str], text_columns: usize) -> Self {
         let heading = heading.iter().map(|&name| name.to_owned()).collect();
-        Self { caption: caption.into(), heading, rows: Vec::new(), word_columns }
+        Self { caption: caption.into(), heading, rows: Vec::new(), text_columns }
     }
 
     pub fn push(&mut self, words: impl IntoIterator<Item = String>, numbers: impl IntoIterator<Item = String>) {
@@ -33,7 +33,7 @@ impl fmt::Display for Table {
         for row in rows() {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
                 let padding = " ".repeat(width - cell.width());
-                if column < self.word_columns { format!("  {cell}{padding}") } else { format!("  {padding}{cell}") }
+                if column < self.text_columns { format!("  {cell}{padding}") } else { format!("  {padding}{cell}") }
             });
             writeln!(out, "{}", String::from_iter(cells).trim_end())?;
         }
@@ -41,8 +41,8 @@ impl fmt::Display for Table {
     }
 }
 
-/// A number with as many digits as are worth reading.
-pub fn figure(value: f64) -> String {
+/// At most one decimal; from 1,000 on, a whole number with separators.
+pub fn format_number(value: f64) -> String {
     if value >= 1000.0 {
         HumanCount(value.round() as u64).to_string()
     } else {

@@ -56,13 +56,13 @@ fn widget(ui: &mut Ui, setting: &SettingInfo, control: Control, value: &str) -> 
             };
             list.show_ui(ui, pick).inner.flatten()
         }
-        Control::Number { is_whole } => {
+        Control::Number { is_integer } => {
             let range = setting.range.clone().unwrap_or(0.0..=99.0);
             let number = number(ui, range, setting.unit != "DEGREES", value)?;
             // Three figures are as fine as a hand can aim, and read well in a file.
             let rounded =
                 format!("{number:.2e}").parse().ok().filter(|_| ui.ctx().dragged_id().is_some()).unwrap_or(number);
-            Some(if is_whole { rounded.round() } else { rounded }.to_string())
+            Some(if is_integer { rounded.round() } else { rounded }.to_string())
         }
     }
 }

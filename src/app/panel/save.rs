@@ -13,7 +13,7 @@ use crate::scene::Profile;
 use crate::settings::{Document, NameOrFile};
 use crate::show::{Group, Show, ShowSource};
 
-/// Returns what was done, for people.
+/// Returns a message that says what was done.
 pub fn save(edits: &mut Edits, playing: &Show, source: &ShowSource) -> Result<String> {
     let (file, show) = (source.file.as_deref(), playing);
     let (of_profile, of_scenes): (Vec<_>, Vec<_>) =

@@ -17,7 +17,7 @@ use crate::show::Show;
 /// A window of the profile's size is shrunk to this share of its monitor, so that its edges can be reached.
 const LARGEST_SHARE_OF_MONITOR: f64 = 0.9;
 
-const LIBRARIES_CURE: &str = "Debian and Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6";
+const LIBRARIES_HINT: &str = "Debian and Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6";
 
 #[derive(Serialize)]
 pub struct Monitor {
@@ -41,12 +41,12 @@ pub(super) fn event_loop() -> Result<EventLoop<()>> {
     #[cfg(target_os = "linux")]
     anyhow::ensure!(
         on_wayland || !on_x11 || xkbcommon_dl::x11::xkbcommon_x11_option().is_some(),
-        "a window needs libxkbcommon-x11 ({LIBRARIES_CURE})"
+        "a window needs libxkbcommon-x11 ({LIBRARIES_HINT})"
     );
     EventLoop::new().map_err(|error| {
         log::debug!("{error}");
         if on_x11 || on_wayland {
-            return anyhow!("the display does not answer, or a library for it is missing ({LIBRARIES_CURE})");
+            return anyhow!("the display does not answer, or a library for it is missing ({LIBRARIES_HINT})");
         }
         anyhow!("there is no display to open a window on: run this from a desktop, or render with --out FILE")
     })
@@ -107,8 +107,8 @@ pub(super) fn place_among(names: &[String], wanted: &str) -> Result<usize> {
     numbered().position(|(index, name)| wanted.parse() == Ok(index) || name.eq_ignore_ascii_case(wanted)).with_context(
         || {
             let known: Vec<_> = numbered().map(|(index, name)| format!("{index} ({name})")).collect();
-            let cure = if known.is_empty() { "none is on".into() } else { format!("choose from {}", known.join(", ")) };
-            format!("no monitor is called '{wanted}': {cure}")
+            let hint = if known.is_empty() { "none is on".into() } else { format!("choose from {}", known.join(", ")) };
+            format!("no monitor is called '{wanted}': {hint}")
         },
     )
 }

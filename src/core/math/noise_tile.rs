@@ -12,15 +12,15 @@ pub struct NoiseTile {
 
 impl NoiseTile {
     pub const SIDE: i32 = 128;
-    /// About how many hills lie along one side.
-    pub const FEATURES: f32 = 8.0;
+    /// About how many noise cells lie along one side.
+    pub const CELLS_PER_SIDE: f32 = 8.0;
 
     pub fn new(seed: u64) -> Self {
         let perlin = Perlin::new((seed ^ seed >> 32) as u32);
-        // Two circles through four-dimensional noise make both axes wrap.
+        // Sampling 4D noise on a torus makes both axes wrap.
         let circle = |step: i32| {
             let (sin, cos) = (TAU * f64::from(step) / f64::from(Self::SIDE)).sin_cos();
-            [sin, cos].map(|value| 0.37 + value * f64::from(Self::FEATURES) / TAU)
+            [sin, cos].map(|value| 0.37 + value * f64::from(Self::CELLS_PER_SIDE) / TAU)
         };
         let values = Self::texels().map(|texel| {
             let ([a, b], [c, d]) = (circle(texel.x), circle(texel.y));
@@ -32,17 +32,17 @@ impl NoiseTile {
         Self { values }
     }
 
-    /// In [-1, 1]. One unit of `point` is about one hill.
+    /// In [-1, 1]. One unit of `point` is about one noise cell.
     pub fn at(&self, point: Vec2) -> f32 {
-        let point = point * (Self::SIDE as f32 / Self::FEATURES);
-        let (corner, between) = (point.floor().as_ivec2(), point - point.floor());
-        let row = |y| self.texel(corner + IVec2::new(0, y)).lerp(self.texel(corner + IVec2::new(1, y)), between.x);
-        row(0).lerp(row(1), between.y)
+        let point = point * (Self::SIDE as f32 / Self::CELLS_PER_SIDE);
+        let (corner, fraction) = (point.floor().as_ivec2(), point - point.floor());
+        let row = |y| self.texel(corner + IVec2::new(0, y)).lerp(self.texel(corner + IVec2::new(1, y)), fraction.x);
+        row(0).lerp(row(1), fraction.y)
     }
 
-    /// Two unrelated values.
+    /// Two decorrelated samples.
     pub fn vector_at(&self, point: Vec2) -> Vec2 {
-        Vec2::new(self.at(point), self.at(point.perp() + Self::FEATURES * 0.43))
+        Vec2::new(self.at(point), self.at(point.perp() + Self::CELLS_PER_SIDE * 0.43))
     }
 
     /// A flow with no sources or sinks, row by row: the curl of two octaves. No vector is longer than one.
@@ -51,8 +51,8 @@ impl NoiseTile {
         let slope = |texel: IVec2, axis: IVec2| potential(texel + axis) - potential(texel - axis);
         let flow: Vec<_> =
             Self::texels().map(|texel| Vec2::new(slope(texel, IVec2::Y), -slope(texel, IVec2::X))).collect();
-        let fastest = flow.iter().fold(f32::MIN_POSITIVE, |fastest, vector| fastest.max(vector.length()));
-        flow.into_iter().map(|vector| vector / fastest).collect()
+        let max_length = flow.iter().fold(f32::MIN_POSITIVE, |max_length, vector| max_length.max(vector.length()));
+        flow.into_iter().map(|vector| vector / max_length).collect()
     }
 
     fn texels() -> impl Iterator<Item = IVec2> {

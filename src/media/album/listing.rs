@@ -124,8 +124,8 @@ impl Walk {
             match reason_to_skip(lower_case, &path) {
                 Some(_) if lower_case.starts_with("caption") => {
                     self.listing.misnamed_caption_files.push(name.into());
-                    let cure = "save it under that name as CSV UTF-8";
-                    self.skip(name.into(), format!("captions are read only from {}; {cure}", captions::FILE_NAME));
+                    let hint = "save it under that name as CSV UTF-8";
+                    self.skip(name.into(), format!("captions are read only from {}; {hint}", captions::FILE_NAME));
                 }
                 Some(reason) => self.skip(name.into(), reason),
                 None => self.listing.photos.push(Entry::new(name, PhotoSource::File(path))),

@@ -10,7 +10,7 @@ use image::ImageFormat;
 
 use super::{Fit, Format, MemoryPermit, Photo, failure, full_decode, heif, jpeg, tiff};
 
-/// A photo's file, in memory. Its errors give the cause and the cure, and leave naming the file to the caller.
+/// A photo's file, in memory. Its errors give the cause and the fix, and leave naming the file to the caller.
 ///
 /// While one that needed much memory lives, others that need much wait: a thread must hold only one at a time.
 pub struct Encoded<'a> {

@@ -40,7 +40,7 @@ pub fn catch_panic<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     decoded.unwrap_or_else(|_| Err(Error::msg(Unsupported("the decoder fails on it, or it is damaged".into()))))
 }
 
-/// A decoder's error, with the cure.
+/// A decoder's error, with what to do about it.
 pub fn explain(format: impl fmt::Display, error: Error) -> Error {
     let cause = error.to_string().replace(char::is_control, " ");
     let cause = cause.trim();

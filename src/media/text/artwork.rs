@@ -198,7 +198,7 @@ impl Paragraph {
     }
 }
 
-/// Names the characters that a [`Paragraph`] would leave out, and the cure; none if it would set them all.
+/// Names the characters that a [`Paragraph`] would leave out, and what to install; none if it would set them all.
 pub fn missing_glyphs(text: &str) -> Option<String> {
     // The built-in font has these, which spares most captions being shaped.
     let missing = (!text.is_ascii()).then(|| ShapedText::new(text, &Typography::default()).ok())??.missing;

@@ -61,7 +61,7 @@ impl Animator {
         animation.background = AnimatedBackground {
             colour: settings.background_colour(),
             motion: settings.background_motion,
-            inks: contrast::inks(settings, self.logo_colour),
+            inks: contrast::foreground_colours(settings, self.logo_colour),
         };
     }
 
@@ -89,8 +89,8 @@ impl Animator {
             sizes,
             gravity: Vec2::Y * settings.gravity,
             swirl_speed: settings.swirl,
-            flow_size: settings.swirl_size * NoiseTile::FEATURES,
-            flow_drift: EDDY_DRIFT / NoiseTile::FEATURES,
+            flow_size: settings.swirl_size * NoiseTile::CELLS_PER_SIDE,
+            flow_drift: EDDY_DRIFT / NoiseTile::CELLS_PER_SIDE,
             twinkle: settings.twinkle,
             opacity: settings.opacity,
             shade: settings.shade,

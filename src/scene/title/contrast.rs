@@ -1,4 +1,4 @@
-//! How well a title stands out from its background, for people.
+//! Checks a title's WCAG contrast against its background.
 
 use crate::scene::ContrastReport;
 use anyhow::Result;
@@ -12,8 +12,8 @@ use crate::scene::title::TitleSettings;
 const GOOD_CONTRAST: f32 = 7.0;
 /// Under this, a colour is all but lost in the background.
 const FAINT_CONTRAST: f32 = 1.3;
-/// A smaller faint part of a logo is taken for a detail that is meant to be so.
-const NOTABLE_SHARE: f32 = 0.1;
+/// A faint area under this share of a logo is assumed to be intentional.
+const MIN_FAINT_SHARE: f32 = 0.1;
 
 /// Each pixel of a small copy of a logo: its colour, and its coverage.
 pub struct LogoColours(Vec<Vec4>);
@@ -44,8 +44,8 @@ impl LogoColours {
     }
 }
 
-/// The colours that must stay legible. `logo` is there if the ink has its own colours.
-pub fn inks(settings: &TitleSettings, logo: Option<Vec3>) -> Vec<Vec3> {
+/// The colours that must stay legible. `logo` is a logo's mean colour; none for a text or a recoloured logo.
+pub fn foreground_colours(settings: &TitleSettings, logo: Option<Vec3>) -> Vec<Vec3> {
     logo.map_or_else(|| settings.colours(), |mean| vec![mean])
 }
 
@@ -53,17 +53,17 @@ pub fn inks(settings: &TitleSettings, logo: Option<Vec3>) -> Vec<Vec3> {
 pub fn report(settings: &TitleSettings, logo: Option<&LogoColours>) -> Option<ContrastReport> {
     let background = settings.background_colour()?;
     let weakest = |colours: &[Vec3]| colours.iter().map(|&colour| contrast(colour, background)).reduce(f32::min);
-    let ratio = weakest(&inks(settings, logo.map(LogoColours::mean)))?;
-    let cure = if logo.is_some() { "--background, or --recolor" } else { "--color or --background" };
+    let ratio = weakest(&foreground_colours(settings, logo.map(LogoColours::mean)))?;
+    let hint = if logo.is_some() { "--background, or --recolor" } else { "--color or --background" };
     let faint_part =
-        logo.map(|logo| logo.faint_part(background)).filter(|&(share, _)| (NOTABLE_SHARE..0.99).contains(&share));
+        logo.map(|logo| logo.faint_part(background)).filter(|&(share, _)| (MIN_FAINT_SHARE..0.99).contains(&share));
     let warning = match (faint_part, settings.life_color.as_ref().and_then(|gradient| weakest(&gradient.0))) {
         (Some((share, least)), _) => Some(format!(
-            "{least:.2}:1 in {:.0}% of the logo, which will be hard to see: try another {cure}",
+            "{least:.2}:1 in {:.0}% of the logo, which will be hard to see: try another {hint}",
             100.0 * share
         )),
         _ if ratio < GOOD_CONTRAST => Some(format!(
-            "{ratio:.2}:1, under {GOOD_CONTRAST}:1, so fading particles will be hard to see: try another {cure}"
+            "{ratio:.2}:1, under {GOOD_CONTRAST}:1, so fading particles will be hard to see: try another {hint}"
         )),
         (_, Some(least)) if least < FAINT_CONTRAST => Some(format!(
             "{ratio:.2}:1 at rest but {least:.2}:1 in flight, so particles will vanish early: try another --life-color or --background"
@@ -72,7 +72,7 @@ pub fn report(settings: &TitleSettings, logo: Option<&LogoColours>) -> Option<Co
     };
     Some(ContrastReport {
         is_weak: warning.is_some(),
-        words: format!("contrast {}", warning.unwrap_or(format!("{ratio:.2}:1"))),
+        message: format!("contrast {}", warning.unwrap_or(format!("{ratio:.2}:1"))),
         is_invisible: ratio < 1.01 && faint_part.is_none(),
     })
 }

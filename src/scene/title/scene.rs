@@ -1,4 +1,4 @@
-//! A title as it plays.
+//! The title's `Scene`: it passes time, live settings and input to its drawable.
 
 use anyhow::Result;
 
@@ -20,9 +20,9 @@ pub struct TitleScene {
 
 impl Scene for TitleScene {
     fn advance(&mut self, seconds: f64) {
-        let passed = seconds - self.drawable.seconds;
+        let elapsed = seconds - self.drawable.seconds;
         self.drawable.advance(seconds);
-        self.drawable.forces.iter_mut().for_each(|forces| forces.advance(passed));
+        self.drawable.forces.iter_mut().for_each(|forces| forces.advance(elapsed));
     }
 
     fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable> {

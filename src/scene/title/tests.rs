@@ -60,7 +60,7 @@ fn mean(vectors: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
 
 #[test]
 fn the_palettes_have_their_contrasts_and_a_weak_one_is_noted() {
-    let report = |written: &str| load(written).unwrap().contrast.map(|report| (report.words, report.is_weak));
+    let report = |written: &str| load(written).unwrap().contrast.map(|report| (report.message, report.is_weak));
     for (palette, ratio) in [("white", "15.99"), ("yellow", "12.13"), ("cyan", "9.88"), ("pink", "7.38")] {
         assert_eq!(report(&format!("palette={palette}")), Some((format!("contrast {ratio}:1"), false)));
     }

@@ -52,7 +52,7 @@ fn a_shows_paths_start_at_its_folder_and_flags_reach_every_scene() {
 }
 
 #[test]
-fn a_mistake_is_named_with_its_line_and_its_cure() {
+fn a_mistake_is_named_with_its_line_and_its_fix() {
     let scene = "[[scene]]\nkind = 'title'\n";
     for (toml, words) in [
         (format!("{scene}sample_step = 3"), &["x.toml:3: sample_step", "did you mean sample-step?"][..]),

@@ -3,7 +3,7 @@
 use super::plot::{Plot, Point, Series};
 use super::{COLOURS, Page, escape, legend, page, section, table, verdict_class};
 use crate::app::measure::report::{Report, Run, Sustained};
-use crate::app::measure::table::figure;
+use crate::app::measure::table::format_number;
 use crate::app::measure::work::Provenance;
 use crate::app::measure::work::Verdict;
 
@@ -49,7 +49,8 @@ fn sweep(runs: &[Run]) -> Option<String> {
 /// `passes` are all of the page's, so that each keeps one colour.
 pub fn card(run: &Run, passes: &[&str]) -> String {
     let (label, profile, size, path) = (escape(&run.label()), escape(&run.profile), run.size_text(), run.path);
-    let (class, verdict, particles) = (verdict_class(run.within_budget), run.verdict(), figure(run.particles as f64));
+    let (class, verdict, particles) =
+        (verdict_class(run.within_budget), run.verdict(), format_number(run.particles as f64));
     let picture = run.picture.iter().map(|address| format!(r#"<img src="{address}" alt="A frame of {label}">"#));
     let (picture, budgets) = (String::from_iter(picture), String::from_iter(run.budgets.iter().map(budget)));
     let frames = times(&run.timeline, "second of the scene", run);
@@ -83,7 +84,8 @@ fn laps(sustained: &Sustained, run: &Run) -> String {
 
 fn budget(verdict: &Verdict) -> String {
     let Verdict { name, unit, value, limit, source, within } = *verdict;
-    let (class, share, value, limit) = (verdict_class(within), 100.0 * value / limit, figure(value), figure(limit));
+    let (class, share, value, limit) =
+        (verdict_class(within), 100.0 * value / limit, format_number(value), format_number(limit));
     let (name, width) = (if name == "time" { "p95 time" } else { name }, share.min(100.0));
     format!(
         r#"<tr><td>{name}</td><td class="gauge {class}"><div><i style="width:{width:.1}%"></i></div></td>

@@ -61,7 +61,7 @@ fn table(table: &Table) -> String {
     let row = |tag: &str, cells: &[String]| {
         let cells = cells.iter().enumerate().map(|(column, cell)| {
             let class = match table.heading[column].as_str() {
-                _ if column >= table.word_columns => "number",
+                _ if column >= table.text_columns => "number",
                 "budgets" | "verdict" if tag == "td" => verdict_class(!cell.starts_with("over") && cell != "slower"),
                 _ => "word",
             };

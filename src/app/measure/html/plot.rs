@@ -1,7 +1,7 @@
 //! Plots as inline SVG, coloured by the page's style sheet.
 
 use super::{COLOURS, escape, legend};
-use crate::app::measure::table::figure;
+use crate::app::measure::table::format_number;
 use crate::core::math::statistics::greatest;
 
 /// Room for the axes' labels: left, right, top and bottom.
@@ -75,7 +75,8 @@ impl Plot<'_> {
         let text = |x: f64, y: f64, anchor, text: &str| {
             format!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>"#)
         };
-        let label = |tick: f64| if tick < 1000.0 { ((tick * 1e4).round() / 1e4).to_string() } else { figure(tick) };
+        let label =
+            |tick: f64| if tick < 1000.0 { ((tick * 1e4).round() / 1e4).to_string() } else { format_number(tick) };
         let mut svg = text(0.0, 11.0, "start", &y_name) + &text(right, height - 3.0, "end", &x_name);
         for &tick in &y.ticks {
             svg += &format!(r#"<path class="grid" d="M{left} {}H{right}"/>"#, y.place(tick));

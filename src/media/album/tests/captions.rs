@@ -73,14 +73,14 @@ fn a_faulty_row_is_named_and_costs_only_itself() {
 }
 
 #[test]
-fn an_unreadable_table_names_the_cure() {
-    for (table, cure) in [
+fn an_unreadable_table_names_the_fix() {
+    for (table, hint) in [
         (&b"file,caption\n007.jpg,caf\xe9"[..], "save it as \"CSV UTF-8\""),
         (b"007.jpg,Title,Caption", "put the row file,title,caption,credit above the captions"),
     ] {
         let (captions, problems) = read(&[("captions.csv", table)]);
         assert_eq!(captions, ["||", "||"]);
-        assert!(problems.len() == 1 && problems[0].ends_with(cure), "{problems:?}");
+        assert!(problems.len() == 1 && problems[0].ends_with(hint), "{problems:?}");
     }
 }
 

@@ -111,7 +111,7 @@ fn unwritable_outputs_are_refused_at_the_start() {
 }
 
 #[test]
-fn a_missing_ffmpeg_or_codec_is_refused_with_the_cure() {
+fn a_missing_ffmpeg_or_codec_is_refused_with_the_fix() {
     let fixture = Fixture::new("x.mp4", 1);
     let absent = fixture.scripts.path().join("absent");
     fixture.assert_failed(Encoder::start_with(fixture.job.clone(), absent.as_os_str()), "install ffmpeg");

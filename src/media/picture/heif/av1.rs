@@ -9,7 +9,7 @@ use heic_rs::{ChromaFormat, Nclx};
 use re_rav1d::pixel::YUVRange;
 use re_rav1d::{Decoder, Picture, PixelLayout, PlanarImageComponent, Settings};
 
-use super::coding;
+use super::nclx;
 use crate::media::picture::failure::catch_panic;
 
 /// Gives the tile, and what its stream says of its colours.
@@ -54,7 +54,7 @@ fn decode_frame(size: UVec2, data: Vec<u8>) -> Result<(Frame, Nclx)> {
     };
     let (primaries, transfer) = (picture.color_primaries() as u16, picture.transfer_characteristic() as u16);
     let full_range = picture.color_range() == YUVRange::Full;
-    Ok((frame, coding(primaries, transfer, picture.matrix_coefficients() as u16, full_range)))
+    Ok((frame, nclx(primaries, transfer, picture.matrix_coefficients() as u16, full_range)))
 }
 
 fn samples(picture: &Picture, component: PlanarImageComponent, width: u32) -> Vec<u16> {

@@ -11,20 +11,20 @@ use heic_rs::props::hvcc::HevcConfig;
 use heic_rs::{ChromaFormat, Nclx};
 use scuffle_h265::SpsNALUnit;
 
-use super::{MemoryPermit, TILE_BYTES_PER_PIXEL, coding};
+use super::{MemoryPermit, TILE_BYTES_PER_PIXEL, nclx};
 use crate::media::encode::ffmpeg_program;
 use crate::media::picture::Unsupported;
 
 /// A tile's parameter sets, and its coded data.
 pub type Tile<'a> = (HevcConfig<'a>, Cow<'a, [u8]>);
 
-/// Gives the tiles, which are alike in size and depth, and what their stream says of their colours.
+/// Returns the decoded tiles, all of one size and bit depth, and the stream's colour description.
 pub fn decode(tiles: &[Tile], permit: &mut MemoryPermit) -> Result<(Vec<Frame>, Nclx)> {
     let parameter_sets = tiles.first().context("it has no tiles")?.0.parameter_sets();
     let info = hevc::probe(&parameter_sets)?;
     permit.claim_pixels(UVec2::new(info.width, info.height), TILE_BYTES_PER_PIXEL * tiles.len() as u64)?;
     let built_in = |(config, data): &Tile| hevc::decode_still(&config.parameter_sets(), &config.split_nals(data)?);
-    // heic-rs loses its place in the 4:2:2 and 4:4:4 streams that cameras write, and may not notice.
+    // heic-rs desynchronises in the 4:2:2 and 4:4:4 streams that cameras write, sometimes without an error.
     let frames = match matches!(info.chroma, ChromaFormat::Yuv420 | ChromaFormat::Monochrome) {
         true => match tiles.iter().map(built_in).collect() {
             Err(heic_rs::Error::Unsupported(feature)) => decode_with_ffmpeg(tiles, info, feature)?,
@@ -33,12 +33,12 @@ pub fn decode(tiles: &[Tile], permit: &mut MemoryPermit) -> Result<(Vec<Frame>, 
         false => decode_with_ffmpeg(tiles, info, "4:2:2 or 4:4:4 colour")?,
     };
 
-    // Phones state their range and matrix only here, where heic-rs does not look; its guess of limited range would
-    // harden their photos. Where nothing is stated, the standard's default is full-range BT.601.
-    let usability = parameter_sets.iter().find_map(|set| SpsNALUnit::parse(*set).ok()?.rbsp.vui_parameters);
-    let coding = usability.map(|usability| usability.video_signal_type).map_or(coding(1, 13, 6, true), |signal| {
+    // Phones state their range and matrix only in the SPS's VUI, which heic-rs ignores. It guesses limited range,
+    // which crushes their shadows and highlights. With no VUI, MIAF's default applies: sRGB, in full-range BT.601.
+    let vui = parameter_sets.iter().find_map(|set| SpsNALUnit::parse(*set).ok()?.rbsp.vui_parameters);
+    let coding = vui.map(|vui| vui.video_signal_type).map_or(nclx(1, 13, 6, true), |signal| {
         let (primaries, transfer) = (signal.colour_primaries.into(), signal.transfer_characteristics.into());
-        coding(primaries, transfer, signal.matrix_coeffs.into(), signal.video_full_range_flag)
+        nclx(primaries, transfer, signal.matrix_coeffs.into(), signal.video_full_range_flag)
     });
     Ok((frames, coding))
 }

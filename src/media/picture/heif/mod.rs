@@ -4,7 +4,7 @@ mod av1;
 mod hevc;
 mod tile;
 
-use tile::{TILE_BYTES_PER_PIXEL, coding};
+use tile::{TILE_BYTES_PER_PIXEL, nclx};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use glam::UVec2;

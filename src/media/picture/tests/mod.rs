@@ -212,7 +212,7 @@ fn a_decoders_panic_is_a_refusal() {
 }
 
 #[test]
-fn refusals_name_the_cause_and_the_cure() {
+fn refusals_name_the_cause_and_the_fix() {
     let gif_of_side = |side: u16| {
         let mut gif = encode(RgbaImage::new(1, 1), ImageFormat::Gif);
         gif[6..10].copy_from_slice(&[side.to_le_bytes(); 2].concat());

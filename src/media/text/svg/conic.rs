@@ -5,7 +5,7 @@ use color::Srgb;
 use glam::{UVec2, Vec2, Vec4};
 use roxmltree::Node;
 
-use super::{CURE, css, values};
+use super::{UNSUPPORTED_HINT, css, values};
 use crate::media::picture::Picture;
 
 const SIDE: u32 = 1024;
@@ -39,7 +39,7 @@ pub fn draw_html(object: Node) -> Result<Option<Picture>> {
         }
         _ => None,
     };
-    picture().with_context(|| format!("it has HTML in a <foreignObject>, which is not drawn: {CURE}"))
+    picture().with_context(|| format!("it has HTML in a <foreignObject>, which is not drawn: {UNSUPPORTED_HINT}"))
 }
 
 fn draw_gradient(arguments: &str, size: Vec2, opacity: f32) -> Option<Picture> {

@@ -5,7 +5,7 @@ use cssparser::{Delimiter, ParseError, Parser, Token};
 use roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, Element, PseudoClass, Selector};
 
-use super::CURE;
+use super::UNSUPPORTED_HINT;
 
 /// simplecss has no `:root`. This attribute selector, of the same specificity, stands in for it.
 const ROOT: &str = "emberfield-root";
@@ -71,7 +71,7 @@ impl Rules {
             let selector = Selector::parse(text);
             ensure!(
                 selector.is_some() || !is_still || !is_visible,
-                "its CSS selector `{text}` is not understood: export it with inline styles, or {CURE}"
+                "its CSS selector `{text}` is not understood: export it with inline styles, or {UNSUPPORTED_HINT}"
             );
             rules.extend(selector.map(|selector| (selector, &declarations[..])));
         }

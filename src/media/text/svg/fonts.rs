@@ -21,7 +21,7 @@ use crate::media::text::shaping::graphemes;
 const RUN_AXIS: &str = "RUN_";
 const SERIF: [&str; 5] = ["Times New Roman", "Times", "Liberation Serif", "Noto Serif", "DejaVu Serif"];
 const MONOSPACE: [&str; 5] = ["Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono"];
-const CURE: &str = "install the font, or convert the text to outlines";
+const UNSUPPORTED_HINT: &str = "install the font, or convert the text to outlines";
 
 /// Splits text into ASCII, words of one other script, and single symbols.
 pub fn runs(text: &str) -> Vec<&str> {
@@ -52,9 +52,9 @@ impl SvgFonts {
     pub fn report(&self, tree: &Tree, svg: &Path) -> Result<()> {
         let mut missing = Vec::new();
         find_missing(tree.root(), &mut missing);
-        ensure!(missing.is_empty(), "no font has {}: {CURE}", name_characters(&missing));
+        ensure!(missing.is_empty(), "no font has {}: {UNSUPPORTED_HINT}", name_characters(&missing));
         if let Some((asked, given)) = &*self.substitution.lock() {
-            log::warn!("{} asks for the font {asked}, and {given} stands in for it: {CURE}", svg.display());
+            log::warn!("{} asks for the font {asked}, and {given} stands in for it: {UNSUPPORTED_HINT}", svg.display());
         }
         Ok(())
     }

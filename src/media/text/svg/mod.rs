@@ -23,7 +23,7 @@ use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 use roxmltree::{Document, ParsingOptions};
 
 use self::fonts::SvgFonts;
-use self::messages::{CURE, INVALID};
+use self::messages::{INVALID, UNSUPPORTED_HINT};
 use self::normalise::{Image, Normalised};
 use super::LONGEST_SIDE;
 use super::MAX_FILE_MIB;
@@ -35,7 +35,7 @@ const MAX_NESTING: u32 = 4;
 
 /// `name` is for warnings. `nesting` is 0 for a file of its own.
 pub fn parse(file: &[u8], name: &Path, nesting: u32) -> Result<Tree> {
-    ensure!(nesting <= MAX_NESTING, "it has SVGs inside SVGs more than {MAX_NESTING} deep: {CURE}");
+    ensure!(nesting <= MAX_NESTING, "it has SVGs inside SVGs more than {MAX_NESTING} deep: {UNSUPPORTED_HINT}");
     // The limit holds for a compressed file once it is unpacked.
     let unpacker = Some(GzDecoder::new(file)).filter(|unpacker| unpacker.header().is_some());
     let unpacked = unpacker.map(|unpacker| files::read_stream(unpacker, MAX_FILE_MIB)).transpose()?;

@@ -11,7 +11,7 @@ use roxmltree::{Document, Node};
 
 use super::css::{Cascade, Declaration, Rules};
 use super::values::{self, COLOUR_PROPERTIES, Variables};
-use super::{CURE, INVALID, conic, fonts};
+use super::{INVALID, UNSUPPORTED_HINT, conic, fonts};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
         self.elements += 1;
         ensure!(
             outer.depth < MAX_DEPTH && self.elements <= MAX_ELEMENTS,
-            "it has more than {MAX_ELEMENTS} elements, or more than {MAX_DEPTH} inside each other: {CURE}"
+            "it has more than {MAX_ELEMENTS} elements, or more than {MAX_DEPTH} inside each other: {UNSUPPORTED_HINT}"
         );
         let mut attributes = attributes_of(node);
         let (mut style, mut scope) = self.compute(node, &mut attributes, outer)?;
@@ -166,7 +166,7 @@ impl Writer<'_, '_> {
                 // As in a browser, a misspelt value is ignored, and an earlier one stands in for one that is too new.
                 Some(None) => ensure!(
                     !value.contains('(') || style.contains_key(&name) || scope.is_hidden,
-                    "its `{name}: {value}` is not understood: {CURE}"
+                    "its `{name}: {value}` is not understood: {UNSUPPORTED_HINT}"
                 ),
             }
         }
@@ -180,7 +180,9 @@ impl Writer<'_, '_> {
             "flowRoot" if has_text() => {
                 bail!("it has Inkscape's flowed text, which is not drawn: convert that to text or to paths")
             }
-            name @ ("video" | "canvas" | "iframe") => bail!("it has a <{name}>, which is not drawn: {CURE}"),
+            name @ ("video" | "canvas" | "iframe") => {
+                bail!("it has a <{name}>, which is not drawn: {UNSUPPORTED_HINT}")
+            }
             _ => {}
         }
         let references = ["fill", "stroke", "filter", "mask", "clip-path"]
@@ -196,12 +198,12 @@ impl Writer<'_, '_> {
             let kind = self.by_id.get(id).map_or("", |target| target.tag_name().name());
             ensure!(
                 !matches!(&*kind.to_ascii_lowercase(), "meshgradient" | "hatch"),
-                "it is painted with a <{kind}>, which is not drawn: {CURE}"
+                "it is painted with a <{kind}>, which is not drawn: {UNSUPPORTED_HINT}"
             );
         }
         ensure!(
             value_of("transform-box") != Some("fill-box") || value_of("transform").is_none(),
-            "its `transform-box: fill-box` is not understood: {CURE}"
+            "its `transform-box: fill-box` is not understood: {UNSUPPORTED_HINT}"
         );
         if value_of("animation").or(value_of("animation-name")).is_some() || node.children().any(is_animation) {
             let is_clear = |property| value_of(property).and_then(|value| value.parse::<f32>().ok()) == Some(0.0);

@@ -172,7 +172,7 @@ impl Photos {
 }
 
 fn blank_thumbnails(commands: &Commands, count: usize, side: u32) -> Result<Image> {
-    let purpose = ImageUse::Textures { count: count as u32, levels: side.ilog2() + 1 };
+    let purpose = ImageUse::TextureArray { count: count as u32, levels: side.ilog2() + 1 };
     let thumbnails = Image::new(commands.gpu(), "thumbnails", UVec2::splat(side), FORMAT, purpose)?;
     commands.clear_image(&thumbnails);
     Ok(thumbnails)
