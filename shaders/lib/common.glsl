@@ -12,14 +12,14 @@ bool has(uint bits) {
 
 // The nearest integers to values under four million, read out of the mantissa of a sum. Software drivers convert
 // floats to integers one lane at a time, with a range check each; this costs two instructions everywhere.
-ivec4 nearest(vec4 value) {
+ivec4 round_to_int(vec4 value) {
     const float ONE_IS_THE_LAST_BIT = 12582912.0;
     precise vec4 shifted = value + ONE_IS_THE_LAST_BIT;
     return floatBitsToInt(shifted) - floatBitsToInt(ONE_IS_THE_LAST_BIT);
 }
 
-ivec2 whole(vec2 value) {
-    return nearest(floor(value).xyxy).xy;
+ivec2 floor_to_int(vec2 value) {
+    return round_to_int(floor(value).xyxy).xy;
 }
 
 uint hash(uint x) {

@@ -44,15 +44,15 @@ vec4 optical_depth(vec4 alpha) {
 void splat(Sprite sprite, Region region, float rounding) {
     vec2 centre = sprite.centre - vec2(region.corner) - 0.5;
     vec2 reach = sprite_reach(sprite.diameter) + abs(sprite.streak);
-    ivec2 first = cell_of(max(whole(centre - reach) + 1, 0));
-    ivec2 last = cell_of(min(-whole(-centre - reach) - 1, region.size - 1));
+    ivec2 first = cell_of(max(floor_to_int(centre - reach) + 1, 0));
+    ivec2 last = cell_of(min(-floor_to_int(-centre - reach) - 1, region.size - 1));
     // One flat loop: neighbouring threads then wait for the largest box, not for the widest times the tallest.
     for (ivec2 cell = first; cell.y <= last.y && first.x <= last.x;) {
         vec2 offset = vec2(has(COLOURED) ? cell : cell * 2) - centre;
         vec4 alpha = sprite_alpha(sprite, offset.x + vec4(0, 1, 0, 1), offset.y + vec4(0, 0, 1, 1));
         vec4 weight = has(ADDITIVE) ? alpha : optical_depth(alpha);
         vec4 values = has(COLOURED) ? vec4(sprite.colour, 1.0) * weight.x : weight;
-        uvec2 amount = pack_lanes(uvec4(nearest(values * (0.5 * LANE_UNITS) + rounding))) << 1;
+        uvec2 amount = pack_lanes(uvec4(round_to_int(values * (0.5 * LANE_UNITS) + rounding))) << 1;
         // On a CPU, adding nothing is cheaper than a branch that cannot be predicted.
         if (has(ON_CPU) || (amount.x | amount.y) != 0u) {
             add_to_cell(cell_index(region, cell), amount);

@@ -51,8 +51,8 @@ vec4 sprite_alpha(Sprite sprite, vec4 x, vec4 y) {
 }
 
 Instance pack_sprite(Sprite sprite) {
-    uvec2 centre = uvec2(whole((sprite.centre - LEAST_COORDINATE) * SUBPIXELS));
-    ivec4 bytes = nearest(vec4(sprite.colour * 255.0, 0.0));
+    uvec2 centre = uvec2(floor_to_int((sprite.centre - LEAST_COORDINATE) * SUBPIXELS));
+    ivec4 bytes = round_to_int(vec4(sprite.colour * 255.0, 0.0));
     uint colour = uint(bytes.r | bytes.g << 8 | bytes.b << 16);
     return Instance(centre << 12 | uvec2(colour & 0xfffu, colour >> 12),
                     packHalf2x16(vec2(sprite.diameter, sprite.alpha)), packHalf2x16(sprite.streak));

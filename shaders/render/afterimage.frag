@@ -7,5 +7,5 @@ layout(push_constant) uniform Push { Afterimage afterimage; };
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    premultiplied = trailed_particles_at(whole(gl_FragCoord.xy), afterimage);
+    premultiplied = trailed_particles_at(floor_to_int(gl_FragCoord.xy), afterimage);
 }

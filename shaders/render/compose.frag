@@ -14,25 +14,25 @@ vec4 layer_at(vec2 pixel) {
     }
 #endif
     // Only a glow or a pattern takes this pass beyond the particles' region.
-    if (has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(whole(pixel), compose.afterimage.resolve.region)) {
+    if (has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(floor_to_int(pixel), compose.afterimage.resolve.region)) {
         return vec4(0.0);
     }
-    return trailed_particles_at(whole(pixel), compose.afterimage);
+    return trailed_particles_at(floor_to_int(pixel), compose.afterimage);
 }
 
-// How far this pixel's background is towards `compose.swing`.
-float swing_at(vec2 pixel) {
+// How far this pixel's background is towards `compose.pattern_colour`.
+float pattern_at(vec2 pixel) {
     vec2 from_centre = (pixel * compose.pixel_to_uv - 0.5) * vec2(compose.aspect, 1.0);
     if (has(BREATHING)) {
         return exp(-dot(from_centre * vec2(2.2, 4.5), from_centre));
     }
     if (has(STATIC)) {
-        uvec2 speck = uvec2(whole(pixel * (540.0 * compose.pixel_to_uv.y)));
+        uvec2 speck = uvec2(floor_to_int(pixel * (540.0 * compose.pixel_to_uv.y)));
         vec4 random = random4(hash(speck.y + (compose.tick << 12)) + speck.x);
         float scanline = random4((speck.y >> 1) + (compose.tick << 12)).x;
         return random.x * random.y * mix(0.55, 1.0, pow(scanline, 8.0));
     }
-    ivec2 square = whole(pixel) >> 4;
+    ivec2 square = floor_to_int(pixel) >> 4;
     return float((square.x ^ square.y) & 1);
 }
 
@@ -56,7 +56,7 @@ void main() {
     }
     vec4 background = compose.background;
     if (has(BREATHING | STATIC | CHECKERED)) {
-        background = mix(background, compose.pattern_colour, swing_at(pixel));
+        background = mix(background, compose.pattern_colour, pattern_at(pixel));
         background.rgb += has(BREATHING) ? rounding * float(compose.pattern_colour != compose.background) : 0.0;
     }
     premultiplied = (has(CONTRAST_TINTED) ? contrast_tinted(ink, compose.contrast_tint) : ink) + background * (1.0 - ink.a);

@@ -1,4 +1,4 @@
-//! What `--path auto` does: a fixed rule where pictures must repeat, and a race where speed is all that matters.
+//! What `--path auto` does: exports follow a fixed rule, to be reproducible; windows and benchmarks time both paths.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -14,11 +14,11 @@ use crate::scene::{RenderMode, Scene};
 
 const TIMED_FRAMES: usize = 3;
 /// The rule's choice stands unless the other path takes less than this share of its time.
-const WINNING_SHARE: f64 = 0.95;
+const SWITCH_THRESHOLD: f64 = 0.95;
 /// Past this many particles, trying the raster path would take seconds.
-const TOO_MANY_TO_RACE: usize = 2_000_000;
+const MOST_PARTICLES_TO_TIME: usize = 2_000_000;
 
-/// Scenes that are alike in these are taken to favour the same path, so that a long show races only a few times.
+/// Scenes that are alike in these are taken to favour the same path, so that a long show is timed only a few times.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Workload {
     particles_log2: Option<u32>,
@@ -27,7 +27,7 @@ pub struct Workload {
     has_trails: bool,
 }
 
-/// Draws a scene as it stands, off screen.
+/// Picks a path for a scene, by drawing its current frame off screen.
 pub struct PathAutotuner<'a> {
     pub queue: &'a mut Queue,
     pub scene: &'a mut dyn Scene,
@@ -45,7 +45,7 @@ impl PathAutotuner<'_> {
             return Ok(RenderPath::Raster);
         }
         // Tile-based GPUs blend on the chip, for far less than atomics in memory cost them.
-        let (ruled, rival) = if self.queue.gpu().adapter.tiler {
+        let (preferred, other) = if self.queue.gpu().adapter.tiler {
             (RenderPath::Raster, RenderPath::Compute)
         } else {
             (RenderPath::Compute, RenderPath::Raster)
@@ -58,20 +58,20 @@ impl PathAutotuner<'_> {
         };
         let chosen = match (known.get(&workload).copied(), mode) {
             (Some(path), _) => Ok(path),
-            (None, RenderMode::Export) => Ok(ruled),
-            // Drawing now spares the first particles a wait for their pipelines.
-            (None, RenderMode::Preview) => self.best_time(ruled, Duration::ZERO).map(|_| ruled),
-            (None, _) if particles >= TOO_MANY_TO_RACE => Ok(RenderPath::Compute),
+            (None, RenderMode::Export) => Ok(preferred),
+            // Drawing once warms up the pipelines.
+            (None, RenderMode::Preview) => self.best_time(preferred, Duration::ZERO).map(|_| preferred),
+            (None, _) if particles >= MOST_PARTICLES_TO_TIME => Ok(RenderPath::Compute),
             (None, RenderMode::Live | RenderMode::Benchmark) => {
-                let to_beat = self.best_time(ruled, Duration::MAX)?.mul_f64(WINNING_SHARE);
-                Ok(if self.best_time(rival, to_beat * 2)? < to_beat { rival } else { ruled })
+                let to_beat = self.best_time(preferred, Duration::MAX)?.mul_f64(SWITCH_THRESHOLD);
+                Ok(if self.best_time(other, to_beat * 2)? < to_beat { other } else { preferred })
             }
         };
         chosen.inspect(|&path| _ = known.insert(workload, path))
     }
 
-    /// The quickest of a few frames. Gives up once that is longer than `hopeless`.
-    fn best_time(&mut self, path: RenderPath, hopeless: Duration) -> Result<Duration> {
+    /// The quickest of a few frames. Gives up once that is longer than `cutoff`.
+    fn best_time(&mut self, path: RenderPath, cutoff: Duration) -> Result<Duration> {
         let canvas = Canvas::new(self.queue.gpu(), self.frame)?;
         let mut renderer = Renderer::new(self.frame, self.particle_scale, path);
         let mut draw = || {
@@ -87,7 +87,7 @@ impl PathAutotuner<'_> {
         let mut best = Duration::MAX;
         for _ in 0..TIMED_FRAMES {
             best = best.min(draw()?);
-            if best > hopeless {
+            if best > cutoff {
                 break;
             }
         }

@@ -32,7 +32,7 @@ pub struct Playback {
     active: Option<ActiveScene>,
     /// The whole frame, for views of a part of it, and whether it shows the present moment.
     shared_frame: Option<(Image, bool)>,
-    /// The path that has won each race.
+    /// The path chosen for each workload.
     paths: HashMap<Workload, RenderPath>,
 }
 

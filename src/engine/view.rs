@@ -21,12 +21,12 @@ impl View {
 
     /// The size of the window that shows it.
     pub fn size(&self) -> UVec2 {
-        self.rotation.turn(self.part.size())
+        self.rotation.rotated_size(self.part.size())
     }
 
     /// Where a pixel of the window lies, as shares of the frame.
     pub fn place_in_frame(&self, pixel: Vec2, frame: UVec2) -> Vec2 {
-        let in_part = self.rotation.upright(pixel / self.size().as_vec2()) * self.part.size().as_vec2();
+        let in_part = self.rotation.window_to_image_uv(pixel / self.size().as_vec2()) * self.part.size().as_vec2();
         (self.part.min.as_vec2() + in_part) / frame.as_vec2()
     }
 }

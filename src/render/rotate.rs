@@ -14,11 +14,12 @@ pub fn copy_rotated(
     rotation: Rotation,
     target: &Image,
 ) -> Result<()> {
-    let texel = |pixel: Vec2| (rotation.upright(pixel / target.size.as_vec2()) * part.size().as_vec2()).round();
+    let texel =
+        |pixel: Vec2| (rotation.window_to_image_uv(pixel / target.size.as_vec2()) * part.size().as_vec2()).round();
     let corner = texel(Vec2::ZERO);
     let push = [corner + part.min.as_vec2(), texel(Vec2::X) - corner, texel(Vec2::Y) - corner];
     let program = Program::fullscreen(&shaders::ROTATE_FRAG, 0, Blend::Replace);
-    commands.pass(c"turn", |commands| {
+    commands.pass(c"rotate", |commands| {
         commands.render(target, Vec4::W, |pass| pass.draw(&program, &[Bind::Texels(frame)], &push, pass.frame, 1))
     })
 }

@@ -6,5 +6,5 @@ layout(push_constant) uniform Push { CaptionSprite caption; };
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    premultiplied = texelFetch(caption_image, whole(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
+    premultiplied = texelFetch(caption_image, floor_to_int(gl_FragCoord.xy) - caption.corner, 0) * caption.opacity;
 }

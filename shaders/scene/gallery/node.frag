@@ -17,7 +17,7 @@ const float SPECKS_ACROSS_RADIUS = 26.0;
 
 // Noise in [0, 1] that is smooth in space and changes slowly, so the rim smoulders and does not hiss.
 float speckle(vec2 point) {
-    uvec2 cell = uvec2(whole(point));
+    uvec2 cell = uvec2(floor_to_int(point));
     vec2 between = smoothstep(0.0, 1.0, fract(point));
     uvec4 corners = cell.x + uvec4(0, 1, 0, 1) + ((cell.y + uvec4(0, 0, 1, 1)) << 10) + node.seed;
     vec4 phases = vec4(random4(corners.x).x, random4(corners.y).x, random4(corners.z).x, random4(corners.w).x);

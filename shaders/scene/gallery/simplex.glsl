@@ -1,4 +1,4 @@
-// 2D simplex noise over integer cells, exact at any distance. The twin of src/math/simplex.rs; a test holds them equal.
+// 2D simplex noise over integer cells, exact at any distance. The twin of src/core/math/simplex.rs; a test holds them equal.
 #include "lib/layout.glsl"
 
 // 64-bit numbers are pairs of words, low first, and wrap.

@@ -20,7 +20,7 @@ Sprite simulate(uint index) {
     if (density < 0.0) {
         return HIDDEN;
     }
-    
+
     uint seed = hash((cell.density_and_seed >> 16) + instance.detail * 0x9e3779b9u);
     vec4 random = unpackUnorm4x8(seed);
     vec3 position = vec3(instance.corner + cell.ground, cell.height - ground.eye_height).xzy;

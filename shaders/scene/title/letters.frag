@@ -12,7 +12,7 @@ layout(location = 0) out vec4 premultiplied;
 #include "scene/title/paint.glsl"
 
 void main() {
-    ivec2 texel = whole(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner);
+    ivec2 texel = floor_to_int(gl_FragCoord.xy * letters.pixel_to_frame - letters.corner);
     uvec2 words = texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).xy;
     vec4 ink = unpack_colour(words.x);
     float turn = unpackUnorm2x16(words.y).x;

@@ -7,7 +7,7 @@ vec4 unpack_colour(uint word) {
     vec3 painted = PAINT.stops[0].rgb;
     if (has(GRADIENT)) {
         float place = unpackUnorm2x16(word).x * PAINT.stops[0].w;
-        int stop = whole(vec2(place)).x;
+        int stop = floor_to_int(vec2(place)).x;
         painted = mix(PAINT.stops[stop].rgb, PAINT.stops[stop + 1].rgb, place - float(stop));
     }
     return own.a > 0.0 ? own : vec4(painted, own.b);

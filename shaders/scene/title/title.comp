@@ -76,7 +76,7 @@ Sprite simulate_particle(uint index) {
     float moving = float(t > 0.0 && t < 1.0);
     t = clamp(t, 0.0, 1.0);
 
-    uint point = min(uint(whole(vec2(t * float(CURVE_STEPS))).x), CURVE_STEPS - 1u);
+    uint point = min(uint(floor_to_int(vec2(t * float(CURVE_STEPS))).x), CURVE_STEPS - 1u);
     float between = t * float(CURVE_STEPS) - float(point);
     vec4 change = motion.curves[point + 1u] - motion.curves[point];
     vec4 curves = motion.curves[point] + change * between;

@@ -58,6 +58,6 @@ impl Gallery {
         let flags: Vec<_> =
             unguided.into_iter().chain(self.stage.given).chain(self.gallery.given).chain(photos).collect();
         let options = PlayOptions { trace: self.trace, record: self.record, ..PlayOptions::default() };
-        self.output.deliver(ShowSource::lone(&gallery::KIND, None, &flags), options)
+        self.output.export_or_play(ShowSource::lone(&gallery::KIND, None, &flags), options)
     }
 }

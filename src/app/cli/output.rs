@@ -12,7 +12,7 @@ use strum::VariantNames;
 
 use super::report::progress;
 use super::screen;
-use super::signals::interruption;
+use super::signals::cancel_on_signal;
 use super::usage_hints;
 use crate::app::export::Export;
 use crate::core::error::UsageError;
@@ -29,7 +29,7 @@ pub struct Output {
     /// The moment that one PNG shows, or that a window starts at; by default, 0
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     time: Option<f64>,
-    /// Renders only frames A to B - 1, numbered and coloured as in the whole
+    /// Renders only frames A to B - 1, with the numbers and pixels that a full render gives them
     #[arg(long, value_name = "A..B", requires = "out")]
     range: Option<FrameRange>,
     /// How a transparent file stores its colours: straight or premultiplied
@@ -43,7 +43,7 @@ impl Output {
         self.out.is_none().then_some(self.time.unwrap_or(0.0))
     }
 
-    pub fn deliver(self, source: ShowSource, options: PlayOptions) -> Result<()> {
+    pub fn export_or_play(self, source: ShowSource, options: PlayOptions) -> Result<()> {
         let Self { out, time, range, alpha } = self;
         usage_hints::ensure_distinct([&out, &options.trace, &options.record].map(Option::as_deref))?;
         let destination = out.map(Destination::new).transpose().map_err(|error| UsageError(format!("{error:#}")))?;
@@ -52,7 +52,7 @@ impl Output {
             return screen::play_scene(source, &options, time.unwrap_or(0.0));
         };
         let show = source.read()?;
-        let (duration, cancel) = (options.duration, interruption()?);
+        let (duration, cancel) = (options.duration, cancel_on_signal()?);
         let bar = || progress("{wide_bar} {pos}/{len} frames, {eta} left");
         let bar = if destination.is_still() { ProgressBar::hidden() } else { bar()? };
         let count = |done, total| {

@@ -65,7 +65,7 @@ impl Options {
         let source = ShowSource::show(file.as_deref(), &flags);
         let Some(start) = self.output.window_start() else {
             let options = PlayOptions { duration: self.duration, ..PlayOptions::default() };
-            return self.output.deliver(source, options);
+            return self.output.export_or_play(source, options);
         };
         screen::play_show(source, self.unattended, start, self.duration)
     }

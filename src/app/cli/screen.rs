@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::options::{PlayOptions, Unattended};
-use super::signals::interruption;
+use super::signals::cancel_on_signal;
 use crate::app::kiosk::{self, KioskController, StateFolder};
 use crate::app::window::{self, Mode, Reloader, WindowOptions};
 pub use crate::app::window::{Monitor, monitors};
@@ -19,7 +19,7 @@ pub fn play_scene(source: ShowSource, options: &PlayOptions, start: f64) -> Resu
     let show = hooks.source.read()?;
     show.check_briefly()?;
     let (journal, duration, stop) =
-        (options.journal(&show.inputs()?.into_iter().collect())?, options.duration, interruption()?);
+        (options.journal(&show.inputs()?.into_iter().collect())?, options.duration, cancel_on_signal()?);
     window::play(show, WindowOptions { mode, hooks, journal, start, duration, speed: 1.0, stop })
 }
 
@@ -27,12 +27,12 @@ pub fn play_scene(source: ShowSource, options: &PlayOptions, start: f64) -> Resu
 pub fn play_show(mut source: ShowSource, how: Unattended, start: f64, duration: Option<f64>) -> Result<()> {
     let folder = StateFolder::new(how.state)?;
     let (mode, stop) = match how.kiosk {
-        false => (Mode::Live, interruption()?),
+        false => (Mode::Live, cancel_on_signal()?),
         true if kiosk::is_renderer() => (Mode::Kiosk, kiosk::stop_with_supervisor()),
         true => {
             // A mistake among the flags would never go away, so it is not left to the renderer.
             ShowSource { file: None, ..source }.read()?;
-            return kiosk::supervise(&folder, &*interruption()?);
+            return kiosk::supervise(&folder, &*cancel_on_signal()?);
         }
     };
     if how.kiosk {

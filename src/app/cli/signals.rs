@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 /// A flag that those signals set, so that the work stops cleanly. A second signal ends the process at once.
-pub fn interruption() -> Result<Arc<AtomicBool>> {
+pub fn cancel_on_signal() -> Result<Arc<AtomicBool>> {
     let is_interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
         flag::register_conditional_shutdown(signal, 1, is_interrupted.clone())?;

@@ -60,6 +60,6 @@ impl Title {
             return title.bake(&path, &show.context(), &show.named_files().collect());
         }
         let options = PlayOptions { is_preview: true, ..PlayOptions::default() };
-        self.output.deliver(source, options)
+        self.output.export_or_play(source, options)
     }
 }

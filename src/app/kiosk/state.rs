@@ -1,4 +1,4 @@
-//! The folder in which a show keeps what it writes. Whenever the power goes, each file is either old or new.
+//! The folder in which a show keeps what it writes. Every write is atomic, so a power cut damages no file.
 
 use std::fs::{self, File, TryLockError};
 
@@ -12,7 +12,7 @@ use crate::core::files::{self, Draft};
 pub struct StateFolder(PathBuf);
 
 impl StateFolder {
-    /// The chosen folder, or the user's own. It is made when it is first written to.
+    /// The chosen folder, or the per-user default. It is made when it is first written to.
     pub fn new(chosen: Option<PathBuf>) -> Result<Self> {
         let own = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("emberfield"));
         chosen.or_else(own).map(Self).context("this user has no home folder: name a folder with --state")
@@ -24,11 +24,11 @@ impl StateFolder {
 
     /// Keeps other kiosks out until the file is closed, which the system does however the process ends.
     ///
-    /// A folder that cannot be made or locked does not stop the show, so that gives none.
+    /// A folder that cannot be made or locked gives `None`, and the show plays without a lock.
     pub(super) fn claim(&self) -> Result<Option<File>> {
         fs::create_dir_all(&self.0).ok();
-        // The folder itself can be locked while it is read-only, and cannot be deleted by clearing it out. Windows
-        // locks only files, but deletes none that is open.
+        // Unix locks the folder itself, which works while it is read-only and survives its files being deleted.
+        // Windows locks only files, but lets nobody delete an open one.
         let lock = if cfg!(unix) { File::open(&self.0) } else { File::create(self.0.join("lock")) };
         let Ok(lock) = lock else { return Ok(None) };
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -41,8 +41,7 @@ impl StateFolder {
         Ok(Some(lock))
     }
 
-    /// Why nothing can be kept in it, if so.
-    pub(super) fn fault(&self) -> Option<anyhow::Error> {
-        Draft::disposable(&self.0.join("status.json")).err()
+    pub(super) fn check_writable(&self) -> Result<()> {
+        Draft::disposable(&self.0.join("status.json")).map(drop)
     }
 }

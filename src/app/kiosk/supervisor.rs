@@ -30,7 +30,7 @@ pub fn supervise(folder: &StateFolder, stop: &AtomicBool) -> Result<()> {
     let rotating_log = RotatingLog::in_folder(folder.path());
     rotating_log
         .note(&format!("kiosk started; Ctrl+Alt+Q closes it; its log and status are in {}", folder.path().display()));
-    if let Some(fault) = folder.fault() {
+    if let Err(fault) = folder.check_writable() {
         rotating_log.note(&format!("warning: the show plays with no log or status: {fault:#}"));
     }
     let mut supervisor = Supervisor {

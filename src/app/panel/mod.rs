@@ -121,11 +121,11 @@ impl Panel {
         self.input.egui_input_mut().events = press.map(|press| input.events.split_off(press + 1)).unwrap_or_default();
         let scale = egui_winit::pixels_per_point(self.input.egui_ctx(), window);
         let [frame, turned] =
-            [playback.frame_size(), rotation.turn(playback.frame_size())].map(|size| size.as_vec2() / scale);
+            [playback.frame_size(), rotation.rotated_size(playback.frame_size())].map(|size| size.as_vec2() / scale);
         input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, frame.to_array().into()));
         for event in &mut input.events {
             if let Event::PointerMoved(pos) | Event::PointerButton { pos, .. } | Event::Touch { pos, .. } = event {
-                *pos = (rotation.upright(Vec2::new(pos.x, pos.y) / turned) * frame).to_array().into();
+                *pos = (rotation.window_to_image_uv(Vec2::new(pos.x, pos.y) / turned) * frame).to_array().into();
             }
         }
         input

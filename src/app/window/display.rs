@@ -76,7 +76,7 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode)
     // A kiosk does not wait for a monitor that is still switched off: it moves there later.
     let chosen =
         named_monitor(event_loop, show).or_else(|error| if mode == Mode::Kiosk { Ok(None) } else { Err(error) })?;
-    let mut size = show.stage.rotate.turn(show.size()).as_dvec2();
+    let mut size = show.stage.rotate.rotated_size(show.size()).as_dvec2();
     if let Some(monitor) = chosen.clone().or(event_loop.primary_monitor()).or(event_loop.available_monitors().next()) {
         let room = glam::UVec2::from_array(monitor.size().into()).as_dvec2();
         if mode == Mode::Kiosk {

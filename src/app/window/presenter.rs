@@ -60,7 +60,7 @@ impl Presenter {
     pub fn open(window: Arc<Window>, show: Show, mode: Mode, start: f64) -> Result<Self> {
         let gpu = Gpu::open(&device_options(&show), Some(&*window))?;
         let preview = (mode == Mode::Preview).then(|| Preview::new(&show, start));
-        let frame = show.stage.rotate.turn(size_of_window(&window).max(UVec2::ONE));
+        let frame = show.stage.rotate.rotated_size(size_of_window(&window).max(UVec2::ONE));
         let mut playback =
             Playback::new(&gpu, show, frame, if preview.is_some() { RenderMode::Preview } else { RenderMode::Live })?;
         playback.director.playhead = Playhead::at(&playback.director.timeline, start);
@@ -151,7 +151,7 @@ impl Presenter {
 
     fn draw_on(&mut self, swapchain: &mut Swapchain) -> Result<bool> {
         let Some(size) = swapchain.fit(size_of_window(&self.window))? else { return Ok(false) };
-        self.playback.resize(self.playback.show().stage.rotate.turn(size));
+        self.playback.resize(self.playback.show().stage.rotate.rotated_size(size));
         self.profiler.prepare(&mut self.playback, &self.window, self.preview.is_none())?;
         let view = self.view();
         match &mut self.preview {

@@ -17,8 +17,8 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(path: PathBuf) -> Self {
-        let now = stamp(&path);
-        Self { path, applied: now, seen: now, polled: Instant::now() }
+        let current = stamp(&path);
+        Self { path, applied: current, seen: current, polled: Instant::now() }
     }
 
     /// True once for each save, after two polls agree, so that a file is not read half written.
@@ -27,8 +27,8 @@ impl Watch {
             return false;
         }
         self.polled = Instant::now();
-        let now = stamp(&self.path);
-        let is_settled = std::mem::replace(&mut self.seen, now) == now && now.is_some();
-        is_settled && std::mem::replace(&mut self.applied, now) != now
+        let current = stamp(&self.path);
+        let is_settled = std::mem::replace(&mut self.seen, current) == current && current.is_some();
+        is_settled && std::mem::replace(&mut self.applied, current) != current
     }
 }

@@ -22,12 +22,12 @@ pub enum Rotation {
 
 impl Rotation {
     /// The window's size from the picture's, or the other way round.
-    pub(crate) fn turn(self, size: UVec2) -> UVec2 {
+    pub(crate) fn rotated_size(self, size: UVec2) -> UVec2 {
         if matches!(self, Self::Quarter | Self::ThreeQuarters) { UVec2::new(size.y, size.x) } else { size }
     }
 
-    /// The point of the upright picture that shows at a point of the window; both as shares from the top left.
-    pub(crate) fn upright(self, shown: Vec2) -> Vec2 {
+    /// The point of the upright picture that shows at a point of the window; both from 0 to 1, with the origin top left.
+    pub(crate) fn window_to_image_uv(self, shown: Vec2) -> Vec2 {
         match self {
             Self::None => shown,
             Self::Quarter => Vec2::new(shown.y, 1.0 - shown.x),

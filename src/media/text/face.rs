@@ -19,7 +19,7 @@ pub struct Face {
     pub info: FaceInfo,
     /// Later settings of an axis win.
     pub variations: Vec<(Tag, f32)>,
-    /// What it really has, which may not be what was asked for.
+    /// The weight that it draws at, which may differ from the one requested.
     pub weight: u16,
 }
 
@@ -92,12 +92,12 @@ pub fn count_covered(face: &FaceInfo, characters: impl IntoIterator<Item = char>
 
 /// Reads a few tables, without loading all of the file.
 pub fn inspect<T>(face: &FaceInfo, read: impl FnOnce(FontRef) -> T) -> Option<T> {
-    let mut alone = Database::new();
-    let id = alone.push_face_info(face.clone());
-    alone.with_face_data(id, |data, index| FontRef::from_index(data, index).ok().map(read))?
+    let mut database = Database::new();
+    let id = database.push_face_info(face.clone());
+    database.with_face_data(id, |data, index| FontRef::from_index(data, index).ok().map(read))?
 }
 
-/// One copy for all who use it at the time, since a Chinese font is 20 MB.
+/// Faces that are in use at the same time share one copy of the file, since a Chinese font is 20 MB.
 fn read_shared(path: &PathBuf) -> std::io::Result<Arc<Vec<u8>>> {
     static IN_USE: LazyLock<Mutex<HashMap<PathBuf, Weak<Vec<u8>>>>> = LazyLock::new(Mutex::default);
     let mut in_use = IN_USE.lock();

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use unicode_script::{Script, UnicodeScript};
 
-/// One code point is drawn differently in each of these.
+/// The regional glyph shapes of Han characters, which share their code points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HanForms {
     Simplified,

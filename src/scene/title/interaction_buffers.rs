@@ -12,15 +12,16 @@ const STATE_BYTES: usize = 16;
 pub struct InteractionBuffers {
     /// The clip whose particles these are.
     pub clip: usize,
-    /// For each segment: its morph targets, if it has any, and then its particles' states. A phone has no binding to spare.
+    /// For each segment: its morph targets, if it has any, and then its particles' states. They share a buffer because
+    /// phones bind only four storage buffers to a shader.
     pub extras: Vec<Buffer>,
     pub dissolve_mask: Image,
-    /// This frame's ticks.
+    /// The pointer samples that this frame's simulation steps through.
     pub stir: Stir,
 }
 
 impl InteractionBuffers {
-    /// `segments` are each one's particles and morph targets.
+    /// Takes the particle buffer of each segment, with its morph targets if it has any.
     pub fn new<'a>(
         commands: &Commands,
         clip: usize,
@@ -37,7 +38,7 @@ impl InteractionBuffers {
         });
         let dissolve_mask = Image::new(
             commands.gpu(),
-            "looseness",
+            "dissolve mask",
             stirring.grid(),
             Format::R8_UNORM,
             ImageUse::Texture { levels: 1 },

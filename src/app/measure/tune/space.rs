@@ -23,6 +23,7 @@ const LEAST_TERRAIN_REACH: f32 = 1200.0;
 pub enum Knob {
     Particles,
     RenderScale,
+    #[strum(serialize = "terrain-grains")]
     TerrainParticles,
     TerrainReach,
     Afterimage,
