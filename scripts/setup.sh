@@ -98,3 +98,37 @@ need_shaderc() {
     mv draft.a libshaderc_combined.a
   )
 }
+
+# The standard library's source, from which `-Z build-std` makes it for any target.
+need_rust_source() {
+  local version source
+  need_rust
+  source=$(rustc --print sysroot)/lib/rustlib/src
+  [ -d "$source" ] && return
+  say "installing the standard library's source"
+  rustup component add rust-src && return
+  version=$(rustc --version | cut -d ' ' -f 2)
+  micromamba create -y -q -p "$cache/rust-src" -c conda-forge --no-deps "rust-src=$version"
+  cp -r "$cache/rust-src/lib/rustlib/src" "$source"
+}
+
+# cross_build TARGET LINKER [CARGO ARGUMENT...] builds the program, and prints the folder that holds it.
+cross_build() {
+  RUSTC_BOOTSTRAP=1 cargo build --locked -Z build-std=std,panic_unwind --target-dir "$cache/cross" \
+    --target "$1" --config "target.$1.linker='$2'" "${@:3}" >&2 || return
+  echo "$cache/cross/$1/debug"
+}
+
+# Builds the program for 64-bit Arm Linux, without windows, and prints its path.
+build_for_arm64() {
+  local folder
+  { need_rust_source && need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static; } >&2
+  folder=$(cross_build aarch64-unknown-linux-gnu aarch64-linux-gnu-gcc --no-default-features) || return
+  echo "$folder/emberfield"
+}
+
+# The address of the Debian mirror that apt uses.
+debian_mirror() {
+  # shellcheck disable=SC2016
+  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sort -u | head -n 1
+}
