@@ -132,3 +132,8 @@ debian_mirror() {
   # shellcheck disable=SC2016
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sort -u | head -n 1
 }
+
+# Fails if any pixel of two pictures differs by more than 3%.
+same_picture() {
+  compare -quiet -metric AE -fuzz 3% "$1" "$2" null: 2>/dev/null || fail "$1 differs from $2"
+}

@@ -4,22 +4,24 @@ const float TAU = 6.28318531;
 const float MOST_OVERDRAW = float(1u << (OVERDRAW_STEPS - 1u));
 
 layout(constant_id = 0) const uint VARIANT = 0u;
+layout(constant_id = 1) const bool ON_CPU = false; // the driver is software
 
 // The driver sees a constant, and drops the other branch.
 bool has(uint bits) {
     return (VARIANT & bits) != 0u;
 }
 
-// The nearest integers to values under four million, read out of the mantissa of a sum. Software drivers convert
-// floats to integers one lane at a time, with a range check each; this costs two instructions everywhere.
+// Software drivers convert floats to integers one lane at a time, with a range check each. There, a value under four
+// million is read out of the mantissa of its sum with this.
+const float ONE_IS_THE_LAST_BIT = 12582912.0;
+
+// For values from -0.5 up. The `max` stops the compiler from reordering the sum, as `precise` would at a cost on Metal.
 ivec4 round_to_int(vec4 value) {
-    const float ONE_IS_THE_LAST_BIT = 12582912.0;
-    precise vec4 shifted = value + ONE_IS_THE_LAST_BIT;
-    return floatBitsToInt(shifted) - floatBitsToInt(ONE_IS_THE_LAST_BIT);
+    return ON_CPU ? floatBitsToInt(max(value, -0.5) + ONE_IS_THE_LAST_BIT) - floatBitsToInt(ONE_IS_THE_LAST_BIT) : ivec4(roundEven(value));
 }
 
 ivec2 floor_to_int(vec2 value) {
-    return round_to_int(floor(value).xyxy).xy;
+    return ON_CPU ? floatBitsToInt(floor(value) + ONE_IS_THE_LAST_BIT) - floatBitsToInt(ONE_IS_THE_LAST_BIT) : ivec2(floor(value));
 }
 
 uint hash(uint x) {

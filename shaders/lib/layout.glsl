@@ -2,7 +2,7 @@
 
 const uint GROUP_SIZE = 128u; // the most that every phone runs in one workgroup
 
-// Bits of the one specialisation constant.
+// Bits of the specialisation constant VARIANT.
 const uint COLOURED = 1u; // particles differ in colour
 const uint ADDITIVE = 2u; // particles add their light instead of covering each other
 const uint STREAKED = 4u; // particles are smeared along their motion
@@ -20,7 +20,6 @@ const uint BREATHING = 8192u;
 const uint STATIC = 16384u; // the background crackles
 const uint CHECKERED = 32768u;
 const uint CONTRAST_TINTED = 65536u; // the contrast guard may adapt the ink
-const uint ON_CPU = 131072u; // the driver is software
 const uint DEFOCUSED = 262144u;
 const uint GRADIENT = 524288u; // a title's colour has several stops
 const uint THINNED = 1048576u; // only some of a title's particles are drawn
@@ -59,6 +58,12 @@ struct Instance {
     uvec2 centre_and_colour; // 20 bits each of x and y in fixed point, since Float16 steps by a pixel past 1,024
     uint diameter_and_alpha; // 2 x Float16
     uint streak; // 2 x Float16
+};
+
+// One draw of instances.
+struct SpriteBatch {
+    vec2 pixel_to_clip;
+    uint first;
 };
 
 // A title's particle. It never changes: where it is follows from the time.

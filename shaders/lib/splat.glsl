@@ -54,7 +54,7 @@ void splat(Sprite sprite, Region region, float rounding) {
         vec4 values = has(COLOURED) ? vec4(sprite.colour, 1.0) * weight.x : weight;
         uvec2 amount = pack_lanes(uvec4(round_to_int(values * (0.5 * LANE_UNITS) + rounding))) << 1;
         // On a CPU, adding nothing is cheaper than a branch that cannot be predicted.
-        if (has(ON_CPU) || (amount.x | amount.y) != 0u) {
+        if (ON_CPU || (amount.x | amount.y) != 0u) {
             add_to_cell(cell_index(region, cell), amount);
         }
         cell = cell.x < last.x ? ivec2(cell.x + 1, cell.y) : ivec2(first.x, cell.y + 1);

@@ -5,7 +5,7 @@ layout(binding = 0) readonly buffer Vertices { UiVertex vertices[]; };
 layout(push_constant) uniform Push { UiBatch batch; };
 
 layout(location = 0) out vec2 uv;
-layout(location = 1) out vec4 colour;
+layout(location = 1) out mediump vec4 colour;
 
 void main() {
     UiVertex vertex = vertices[batch.first + gl_VertexIndex];

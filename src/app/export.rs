@@ -77,10 +77,10 @@ impl Export {
                 && let Some((submission, buffer)) = in_flight.pop_front()
             {
                 playback.wait(submission)?;
-                encoder.push(buffer.bytes())?;
+                encoder.push(buffer.uncached_bytes())?;
                 if self.destination.is_still()
                     && !is_ink_invisible
-                    && buffer.bytes().as_chunks::<4>().0.windows(2).all(|pair| pair[0] == pair[1])
+                    && buffer.to_vec::<u32>().windows(2).all(|pair| pair[0] == pair[1])
                 {
                     let length = timeline.length().map_or_else(String::new, |length| format!(" under {length}"));
                     log::warn!("the frame at {} seconds is empty: choose another --time{length}", time_of(0));

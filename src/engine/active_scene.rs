@@ -29,6 +29,8 @@ pub struct ActiveScene {
     pub drawn: Option<f64>,
     /// The most particles that one of its frames can simulate.
     pub capacity: usize,
+    /// Whether its next frame first compiles the pipelines of all later ones.
+    pub needs_warm_up: bool,
 }
 
 impl ActiveScene {
@@ -54,6 +56,10 @@ impl ActiveScene {
         let mut params = overrides.adjust(drawable.params());
         if on_screen {
             params.backdrop = params.backdrop.for_screen();
+        }
+        if let Some((output, _)) = output.filter(|_| std::mem::take(&mut self.needs_warm_up)) {
+            self.renderer.warm_up(commands, drawable, &params, output)?;
+            commands.gpu().save_pipelines();
         }
         self.renderer.draw(commands, drawable, &params, elapsed.unwrap_or(0.0), output)
     }

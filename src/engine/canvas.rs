@@ -28,6 +28,6 @@ impl Canvas {
             Ok(())
         })?;
         queue.wait(submission)?;
-        Ok(buffer.bytes().to_vec())
+        Ok(buffer.to_vec())
     }
 }

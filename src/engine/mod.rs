@@ -6,7 +6,9 @@ mod canvas;
 mod director;
 mod journal;
 mod path_autotuner;
+pub mod path_verdict;
 mod playback;
+pub mod reference;
 #[cfg(test)]
 pub mod tests;
 mod view;

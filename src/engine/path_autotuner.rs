@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::UVec2;
 
-use super::Canvas;
+use super::{Canvas, path_verdict};
 use crate::gpu::Queue;
-use crate::render::RenderPath;
-use crate::render::Renderer;
+use crate::render::{RenderPath, Renderer};
 use crate::scene::{RenderMode, Scene};
 
 const TIMED_FRAMES: usize = 3;
@@ -20,11 +19,18 @@ const MOST_PARTICLES_TO_TIME: usize = 2_000_000;
 
 /// Scenes that are alike in these are taken to favour the same path, so that a long show is timed only a few times.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Workload {
+struct Workload {
     particles_log2: Option<u32>,
     has_one_colour: bool,
     has_glow: bool,
     has_trails: bool,
+}
+
+/// What a playback has found out so far.
+#[derive(Default)]
+pub struct KnownPaths {
+    fastest: HashMap<Workload, RenderPath>,
+    draws_right: HashMap<RenderPath, bool>,
 }
 
 /// Picks a path for a scene, by drawing its current frame off screen.
@@ -36,38 +42,49 @@ pub struct PathAutotuner<'a> {
 }
 
 impl PathAutotuner<'_> {
-    /// `known` holds the earlier choices, and gets this one.
-    pub fn choose(&mut self, mode: RenderMode, known: &mut HashMap<Workload, RenderPath>) -> Result<RenderPath> {
+    pub fn choose(&mut self, mode: RenderMode, known: &mut KnownPaths) -> Result<RenderPath> {
         let prepare =
             |commands: &mut _| self.scene.prepare(commands).map(|drawable| (drawable.params(), drawable.capacity()));
         let ((params, particles), _) = self.queue.submit(prepare)?;
         if !Renderer::can_splat(self.queue.gpu(), self.frame, self.particle_scale, &params) {
-            return Ok(RenderPath::Raster);
+            return self.draws_right(RenderPath::Raster, known).map(|_| RenderPath::Raster);
         }
         // Tile-based GPUs blend on the chip, for far less than atomics in memory cost them.
-        let (preferred, other) = if self.queue.gpu().adapter.tiler {
-            (RenderPath::Raster, RenderPath::Compute)
-        } else {
-            (RenderPath::Compute, RenderPath::Raster)
-        };
+        let preferred = if self.queue.gpu().adapter.tiler { RenderPath::Raster } else { RenderPath::Compute };
         let workload = Workload {
             particles_log2: particles.checked_ilog2(),
             has_one_colour: params.tint.is_some(),
             has_glow: params.glow > 0.0,
             has_trails: params.trailed,
         };
-        let chosen = match (known.get(&workload).copied(), mode) {
-            (Some(path), _) => Ok(path),
-            (None, RenderMode::Export) => Ok(preferred),
-            // Drawing once warms up the pipelines.
-            (None, RenderMode::Preview) => self.best_time(preferred, Duration::ZERO).map(|_| preferred),
-            (None, _) if particles >= MOST_PARTICLES_TO_TIME => Ok(RenderPath::Compute),
+        let fastest = match (known.fastest.get(&workload).copied(), mode) {
+            (Some(path), _) => path,
+            (None, RenderMode::Export | RenderMode::Preview) => preferred,
+            (None, _) if particles >= MOST_PARTICLES_TO_TIME => RenderPath::Compute,
             (None, RenderMode::Live | RenderMode::Benchmark) => {
-                let to_beat = self.best_time(preferred, Duration::MAX)?.mul_f64(SWITCH_THRESHOLD);
-                Ok(if self.best_time(other, to_beat * 2)? < to_beat { other } else { preferred })
+                let (to_beat, other) =
+                    (self.best_time(preferred, Duration::MAX)?.mul_f64(SWITCH_THRESHOLD), preferred.other());
+                if self.best_time(other, to_beat * 2)? < to_beat { other } else { preferred }
             }
         };
-        chosen.inspect(|&path| _ = known.insert(workload, path))
+        known.fastest.insert(workload, fastest);
+        let is_other_better = !self.draws_right(fastest, known)? && self.draws_right(fastest.other(), known)?;
+        Ok(if is_other_better { fastest.other() } else { fastest })
+    }
+
+    fn draws_right(&mut self, path: RenderPath, known: &mut KnownPaths) -> Result<bool> {
+        if let Some(&is_right) = known.draws_right.get(&path) {
+            return Ok(is_right);
+        }
+        let is_right = path_verdict::check_once(self.queue, path)?;
+        if !is_right {
+            let device = &self.queue.gpu().adapter.name;
+            log::warn!(
+                "the {path} path draws wrong pictures on {device}: run emberfield selftest, and report what it prints"
+            );
+        }
+        known.draws_right.insert(path, is_right);
+        Ok(is_right)
     }
 
     /// The quickest of a few frames. Gives up once that is longer than `cutoff`.

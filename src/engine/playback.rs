@@ -1,6 +1,5 @@
 //! One show, one clock and one simulation, which any number of views may show.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -9,7 +8,7 @@ use glam::{UVec2, Vec4};
 
 use super::active_scene::{ActiveScene, ViewOverrides};
 use super::director::Director;
-use super::path_autotuner::{PathAutotuner, Workload};
+use super::path_autotuner::{KnownPaths, PathAutotuner};
 use super::{Canvas, Journal, Target, View};
 use crate::core::input::Event;
 use crate::core::math::{Curve, PixelRect};
@@ -32,8 +31,7 @@ pub struct Playback {
     active: Option<ActiveScene>,
     /// The whole frame, for views of a part of it, and whether it shows the present moment.
     shared_frame: Option<(Image, bool)>,
-    /// The path chosen for each workload.
-    paths: HashMap<Workload, RenderPath>,
+    paths: KnownPaths,
 }
 
 impl Playback {
@@ -49,7 +47,7 @@ impl Playback {
             queue: Queue::new(gpu)?,
             active: None,
             shared_frame: None,
-            paths: HashMap::new(),
+            paths: KnownPaths::default(),
         })
     }
 
@@ -266,9 +264,14 @@ impl Playback {
         canvas.read(&mut self.queue)
     }
 
-    /// The passes of the last frame, which this waits for.
-    pub fn pass_times(&mut self) -> Result<Vec<PassTime>> {
-        self.queue.pass_times()
+    /// Turns the timing of passes on or off, from the next frame.
+    pub fn time_passes(&mut self, is_timed: bool) {
+        self.queue.is_timed = is_timed;
+    }
+
+    /// The passes of the newest timed frame that has finished. This never waits.
+    pub fn pass_times(&self) -> Vec<PassTime> {
+        self.queue.pass_times().to_vec()
     }
 
     /// What the last frame asked of the device.
@@ -361,7 +364,10 @@ impl Playback {
         let path = path.map_or_else(|| self.queue.wait(uploaded).and_then(|()| self.choose_path(&mut *scene)), Ok)?;
         let fresh = || (Renderer::new(self.director.context.frame, 1.0, path), None);
         let (renderer, drawn) = self.active.take().map_or_else(fresh, |earlier| (earlier.renderer, earlier.drawn));
-        self.active = Some(ActiveScene { id, build, revision, scene, renderer, seconds: 0.0, drawn, capacity });
+        let needs_warm_up =
+            drawn.is_none() && matches!(self.director.context.mode, RenderMode::Live | RenderMode::Preview);
+        self.active =
+            Some(ActiveScene { id, build, revision, scene, renderer, seconds: 0.0, drawn, capacity, needs_warm_up });
         self.director.failures.remove(&id);
         Ok(())
     }
@@ -400,5 +406,10 @@ impl Playback {
 }
 
 pub fn device_options(show: &Show) -> DeviceOptions {
-    DeviceOptions { device: show.stage.device.clone(), validate: show.stage.validate, baseline: show.profile.baseline }
+    DeviceOptions {
+        device: show.stage.device.clone(),
+        validate: show.stage.validate,
+        baseline: show.profile.baseline,
+        shader_stats: false,
+    }
 }

@@ -1,6 +1,7 @@
 //! Physical devices: what each can do, and which to use.
 
 use std::ffi::CStr;
+use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 use ash::{khr, vk};
@@ -10,6 +11,8 @@ use super::instance::{DRIVER_HINT, Instance, offers};
 
 /// PCI vendors whose GPUs render in on-chip tiles: Arm, Qualcomm, Imagination, Apple, Broadcom.
 const TILER_VENDORS: [u32; 5] = [0x13B5, 0x5143, 0x1010, 0x106B, 0x14E4];
+/// Mesa's driver for Apple's GPUs, which reports Mesa as the vendor.
+const HONEYKRISP: vk::DriverId = vk::DriverId::from_raw(26);
 
 /// A Vulkan device, before it is opened.
 #[derive(Clone, Debug, Serialize)]
@@ -40,6 +43,12 @@ pub struct Adapter {
     pub(super) timestamp_bits: u32,
     #[serde(skip)]
     pub(super) portability_subset: bool,
+    /// Whether its driver says what each shader costs.
+    #[serde(skip)]
+    pub(super) shader_stats: bool,
+    /// Whether shaders take the branches that are written for a CPU.
+    #[serde(skip)]
+    pub(super) runs_cpu_code: bool,
 }
 
 /// Every Vulkan device of this machine, the preferred one first.
@@ -58,15 +67,15 @@ impl Adapter {
         Ok(adapters)
     }
 
-    /// The device with the wanted index or part of a name, else the first usable one.
-    pub(super) fn choose(adapters: Vec<Self>, wanted: Option<&str>) -> Result<Self> {
+    /// The usable devices with the wanted index or part of a name, or else all of them. There is at least one.
+    pub(super) fn candidates(adapters: Vec<Self>, wanted: Option<&str>) -> Result<Vec<Self>> {
         let is_wanted = |adapter: &Self| match wanted.map(|wanted| (wanted, wanted.parse::<usize>())) {
             None => true,
             Some((_, Ok(index))) if index < adapters.len() => adapter.index == index,
             Some((name, _)) => name.len() > 1 && adapter.name.to_lowercase().contains(&name.to_lowercase()),
         };
         let matches = adapters.iter().filter(|adapter| is_wanted(adapter));
-        let chosen = matches.min_by_key(|adapter| adapter.unusable.is_some()).with_context(|| {
+        let chosen = matches.clone().min_by_key(|adapter| adapter.unusable.is_some()).with_context(|| {
             let known: Vec<_> =
                 adapters.iter().map(|adapter| format!("{} ({})", adapter.index, adapter.name)).collect();
             format!("no device matches '{}': choose from {}", wanted.unwrap_or_default(), known.join(", "))
@@ -74,7 +83,15 @@ impl Adapter {
         if let Some(reason) = chosen.unusable {
             bail!("{} {reason}: {DRIVER_HINT}", chosen.name);
         }
-        Ok(chosen.clone())
+        Ok(matches.filter(|adapter| adapter.unusable.is_none()).cloned().collect())
+    }
+
+    /// Changes with the device, its driver, and the shader variants that it is given.
+    pub fn fingerprint(&self) -> u32 {
+        let Self { name, driver, properties, atomics_64, runs_cpu_code, .. } = self;
+        let parts =
+            (name, driver, properties.driver_version, properties.pipeline_cache_uuid, atomics_64, runs_cpu_code);
+        crc32fast::hash(format!("{parts:?}").as_bytes())
     }
 
     fn describe(instance: &ash::Instance, index: usize, raw: vk::PhysicalDevice) -> Result<Self> {
@@ -106,6 +123,9 @@ impl Adapter {
         let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
         let (version, limits) = (properties.api_version, properties.limits);
         let sides = [limits.max_image_dimension2_d, limits.max_framebuffer_width, limits.max_framebuffer_height];
+        let software = properties.device_type == vk::PhysicalDeviceType::CPU;
+        // For tests: a software driver runs the code that a phone's GPU gets.
+        let acts_as_tiler = std::env::var_os("EMBERFIELD_ACT_AS_TILER").is_some();
         Ok(Self {
             index,
             name: text(properties.device_name_as_c_str()),
@@ -114,8 +134,8 @@ impl Adapter {
                 info => format!("{} {info}", text(driver.driver_name_as_c_str())),
             },
             vulkan: format!("{}.{}", vk::api_version_major(version), vk::api_version_minor(version)),
-            software: properties.device_type == vk::PhysicalDeviceType::CPU,
-            tiler: TILER_VENDORS.contains(&properties.vendor_id),
+            software,
+            tiler: acts_as_tiler || TILER_VENDORS.contains(&properties.vendor_id) || driver.driver_id == HONEYKRISP,
             atomics_64: atomics.shader_buffer_int64_atomics == vk::TRUE,
             timestamps: timestamp_bits > 0,
             max_storage_buffer_bytes: limits.max_storage_buffer_range.into(),
@@ -131,6 +151,8 @@ impl Adapter {
             queue_family: family.unwrap_or_default() as u32,
             timestamp_bits,
             portability_subset: offers(&extensions, khr::portability_subset::NAME),
+            shader_stats: offers(&extensions, khr::pipeline_executable_properties::NAME),
+            runs_cpu_code: software && !acts_as_tiler,
         })
     }
 }
@@ -141,5 +163,19 @@ fn rank(kind: vk::PhysicalDeviceType) -> u8 {
         vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
         vk::PhysicalDeviceType::CPU => 3,
         _ => 2,
+    }
+}
+
+impl fmt::Display for Adapter {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let labels = [
+            (self.software, "software"),
+            (self.tiler, "tile-based"),
+            (self.atomics_64, "64-bit atomics"),
+            (self.timestamps, "timestamps"),
+            (self.unusable.is_some(), self.unusable.unwrap_or_default()),
+        ];
+        let labels: Vec<_> = labels.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
+        write!(out, "{}\n  Vulkan {}, {}\n  {}", self.name, self.vulkan, self.driver, labels.join(", "))
     }
 }

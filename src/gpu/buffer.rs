@@ -36,7 +36,9 @@ impl Buffer {
             Memory::Device => {
                 (Usage::STORAGE_BUFFER | Usage::TRANSFER_DST | Usage::TRANSFER_SRC, MemoryLocation::GpuOnly)
             }
-            Memory::Upload => (Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu),
+            Memory::Upload => {
+                (Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)
+            }
             Memory::Readback => (Usage::TRANSFER_DST, MemoryLocation::GpuToCpu),
         };
         let info = vk::BufferCreateInfo::default().size(size.max(4) as u64).usage(usage);
@@ -55,8 +57,20 @@ impl Buffer {
         self.size
     }
 
-    /// The contents of a readback buffer. Wait for the submission that fills it first.
-    pub fn bytes(&self) -> &[u8] {
+    /// A buffer that the CPU fills once, with no submission.
+    pub fn filled(gpu: &Rc<Gpu>, name: &str, bytes: &[u8]) -> Result<Self> {
+        let mut buffer = Self::new(gpu, name, bytes.len(), Memory::Upload)?;
+        buffer.bytes_mut().copy_from_slice(bytes);
+        Ok(buffer)
+    }
+
+    /// A copy of a readback buffer's contents. Wait for the submission that fills it first.
+    pub fn to_vec<T: bytemuck::Pod>(&self) -> Vec<T> {
+        bytemuck::cast_slice(self.uncached_bytes()).to_vec()
+    }
+
+    /// The same in place, only to be copied: on the Pi and some phones, each read goes all the way to memory.
+    pub fn uncached_bytes(&self) -> &[u8] {
         self.allocation.mapped_slice().map_or(&[], |mapped| &mapped[..self.size])
     }
 

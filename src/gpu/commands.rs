@@ -1,6 +1,5 @@
 //! Recording a frame as a chain of named passes, each of which sees all that earlier ones wrote.
 
-use super::barrier::Stage;
 use std::ffi::CStr;
 use std::rc::Rc;
 
@@ -9,7 +8,9 @@ use ash::vk;
 use bytemuck::Pod;
 use glam::Vec4;
 
+use super::barrier::Stage;
 use super::bindings::{UniformSlice, descriptors};
+use super::command_pool::CommandPool;
 use super::counters::FrameCounters;
 use super::descriptor_sets::{ALL_STAGES, BoundSet, PUSH_CONSTANT_BYTES};
 use super::image::extent;
@@ -28,16 +29,23 @@ pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pub(super) timer: Timer,
     pub(super) counters: FrameCounters,
+    pool: CommandPool,
     uniforms: Vec<Buffer>,
     uniforms_used: usize,
+    /// The name of the pass that is being recorded.
+    label: Option<&'static CStr>,
+    is_dry_run: bool,
 }
 
 impl Commands {
-    pub(super) fn new(gpu: &Rc<Gpu>, raw: vk::CommandBuffer) -> Result<Self> {
+    pub(super) fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         let uniforms = vec![Buffer::new(gpu, "uniforms", UNIFORM_BLOCK_BYTES, Memory::Upload)?];
         Ok(Self {
             gpu: gpu.clone(),
-            raw,
+            raw: vk::CommandBuffer::null(),
+            pool: CommandPool::new(gpu)?,
+            label: None,
+            is_dry_run: false,
             timer: Timer::new(gpu)?,
             counters: FrameCounters::new(),
             uniforms,
@@ -45,10 +53,41 @@ impl Commands {
         })
     }
 
-    pub(super) fn restart(&mut self) {
-        self.uniforms_used = 0;
-        self.timer.begin_frame(self.raw);
+    pub(super) fn restart(&mut self, is_timed: bool) -> Result<()> {
+        self.pool.reset()?;
+        (self.raw, self.uniforms_used) = (self.pool.begin()?, 0);
+        self.timer.begin_frame(self.raw, is_timed);
         self.counters.tasks.get_mut().clear();
+        Ok(())
+    }
+
+    /// The frame's command buffers, to be submitted one by one.
+    pub(super) fn finish(&self) -> Result<&[vk::CommandBuffer]> {
+        self.pool.end()
+    }
+
+    /// Puts what follows in a submission of its own. Windows and phones reset a GPU that spends two seconds on one.
+    pub fn split(&mut self) -> Result<()> {
+        // Mesa 22 crashes on a label that ends in another command buffer.
+        self.end_label();
+        // After an error no buffer is recording, so there is no label left to end.
+        let label = self.label.take();
+        self.pool.end()?;
+        (self.raw, self.label) = (self.pool.begin()?, label);
+        self.begin_label();
+        Ok(())
+    }
+
+    /// Compiles the pipeline of each dispatch and draw in `record`, and runs none of them.
+    pub fn dry_run(&mut self, record: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.is_dry_run = true;
+        let outcome = record(self);
+        self.is_dry_run = false;
+        outcome
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.is_dry_run
     }
 
     pub fn gpu(&self) -> &Rc<Gpu> {
@@ -73,19 +112,32 @@ impl Commands {
 
     /// Runs `record` as one named, timed pass.
     pub fn pass<T>(&mut self, name: &'static CStr, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if let Some(debug_utils) = &self.gpu.debug_utils {
+        if self.is_dry_run {
+            return record(self);
+        }
+        self.counters.pass.set(name.to_str()?);
+        self.label = Some(name);
+        self.begin_label();
+        let result = record(self);
+        self.end_label();
+        self.label = None;
+        self.timer.end_pass(self.raw, name.to_str()?);
+        result
+    }
+
+    fn begin_label(&self) {
+        if let Some((debug_utils, name)) = self.gpu.debug_utils.as_ref().zip(self.label) {
             let label = vk::DebugUtilsLabelEXT::default().label_name(name);
             // SAFETY: the buffer is recording.
             unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw, &label) };
         }
-        self.counters.pass.set(name.to_str()?);
-        let result = record(self);
-        if let Some(debug_utils) = &self.gpu.debug_utils {
-            // SAFETY: this closes the label opened above.
+    }
+
+    fn end_label(&self) {
+        if let Some((debug_utils, _)) = self.gpu.debug_utils.as_ref().zip(self.label) {
+            // SAFETY: the buffer is recording, and has this label open.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
         }
-        self.timer.end_pass(self.raw, name.to_str()?);
-        result
     }
 
     /// Runs `groups` workgroups, after everything recorded so far.
@@ -93,8 +145,7 @@ impl Commands {
         let gpu = &self.gpu;
         let set = gpu.descriptor_sets.get(gpu, descriptors(binds))?;
         let pipeline = gpu.pipelines.compute(gpu, shader, variant, set.layout)?;
-        // Only now, so that the first frame with work to do finds its pipeline made.
-        if groups == 0 {
+        if groups == 0 || self.is_dry_run {
             return Ok(());
         }
         self.counters.dispatch(shader, variant, binds, groups);
@@ -107,13 +158,39 @@ impl Commands {
 
     /// Clears `target` and draws into it, after everything recorded so far.
     pub fn render(&mut self, target: &Image, clear: Vec4, record: impl FnOnce(&DrawPass) -> Result<()>) -> Result<()> {
-        let pass = target.render_pass()?;
-        let clear = [vk::ClearValue { color: vk::ClearColorValue { float32: clear.into() } }];
+        self.render_pass(target, Some(clear), record)
+    }
+
+    /// Draws over what an earlier pass has left in `target`, which a tile-based GPU has to read back.
+    pub fn render_over(&mut self, target: &Image, record: impl FnOnce(&DrawPass) -> Result<()>) -> Result<()> {
+        self.render_pass(target, None, record)
+    }
+
+    fn render_pass(
+        &self,
+        target: &Image,
+        clear: Option<Vec4>,
+        record: impl FnOnce(&DrawPass) -> Result<()>,
+    ) -> Result<()> {
+        // The two kinds of pass are compatible, so pipelines are made for one of them.
+        let draws = DrawPass {
+            commands: self,
+            pass: target.render_pass(true)?,
+            target,
+            frame: PixelRect::covering(target.size),
+        };
+        if self.is_dry_run {
+            return record(&draws);
+        }
+        // V3DV and some versions of MoltenVK ignore a render pass's own dependencies on earlier work.
+        self.barrier(Stage::DRAW);
+        let pass = target.render_pass(clear.is_some())?;
+        let clear = clear.map(|colour| vk::ClearValue { color: vk::ClearColorValue { float32: colour.into() } });
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(pass)
             .framebuffer(target.framebuffer)
             .render_area(extent(target.size).into())
-            .clear_values(&clear);
+            .clear_values(clear.as_slice());
         let size = target.size.as_vec2();
         let viewport = vk::Viewport::default().width(size.x).height(size.y).max_depth(1.0);
         // SAFETY: the buffer is recording outside a render pass, and the framebuffer was made for this one.
@@ -122,7 +199,7 @@ impl Commands {
             self.gpu.raw.cmd_set_viewport(self.raw, 0, &[viewport]);
         }
         self.counters.attachment(target);
-        let result = record(&DrawPass { commands: self, pass, target, frame: PixelRect::covering(target.size) });
+        let result = record(&draws);
         // SAFETY: this ends the render pass begun above.
         unsafe { self.gpu.raw.cmd_end_render_pass(self.raw) };
         result
@@ -162,6 +239,10 @@ pub struct DrawPass<'a> {
 }
 
 impl DrawPass<'_> {
+    pub fn is_dry_run(&self) -> bool {
+        self.commands.is_dry_run
+    }
+
     /// Draws triangles, touching no pixel outside `within`.
     pub fn draw(
         &self,
@@ -172,12 +253,15 @@ impl DrawPass<'_> {
         triangles: u32,
     ) -> Result<()> {
         let within = within.intersect(self.frame);
-        if within.is_empty() || triangles == 0 {
+        if (within.is_empty() || triangles == 0) && !self.is_dry_run() {
             return Ok(());
         }
         let Commands { gpu, raw, .. } = self.commands;
         let set = gpu.descriptor_sets.get(gpu, descriptors(binds))?;
         let pipeline = gpu.pipelines.graphics(gpu, program, set.layout, self.pass)?;
+        if self.is_dry_run() {
+            return Ok(());
+        }
         self.commands.counters.draw(program, binds, within, self.target, triangles);
         self.commands.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, set, push);
         let scissor =

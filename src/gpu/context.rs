@@ -1,6 +1,5 @@
 //! A device with the caches that live as long as it does.
 
-use super::Loss;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -11,6 +10,7 @@ use super::device::{Device, DeviceOptions};
 use super::pipeline::Pipelines;
 use super::render_pass::RenderPasses;
 use super::surface::Window;
+use super::{Loss, ShaderStats};
 use crate::core::error::DeviceError;
 
 /// Every object made from it holds it alive.
@@ -30,6 +30,17 @@ impl Gpu {
         })?;
         let descriptor_sets = DescriptorSets::new(&device.raw)?;
         Ok(Rc::new(Self { pipelines, descriptor_sets, render_passes: RenderPasses::default(), device }))
+    }
+
+    /// What the shaders compiled so far cost. Empty unless that was asked for, and the driver tells.
+    pub fn shader_stats(&self) -> Vec<ShaderStats> {
+        self.pipelines.stats.borrow().clone()
+    }
+
+    /// The shaders of each pipeline made so far.
+    #[cfg(test)]
+    pub fn pipelines_made(&self) -> Vec<[&'static str; 2]> {
+        self.pipelines.shaders()
     }
 
     /// Picks up saved GLSL, and says whether there was any.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
+use std::sync::Once;
 
 use anyhow::{Context, Result};
 use ash::{ext, khr, vk};
@@ -10,12 +11,9 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::Adapter;
-
 use super::deletion_queue::{DeletionQueue, Resource};
 use super::instance::Instance;
-
 use super::pipeline_cache::PipelineCache;
-
 use super::surface::{Surface, Window};
 
 /// Small enough that a phone is not charged for much that it never uses.
@@ -30,6 +28,8 @@ pub struct DeviceOptions {
     pub validate: bool,
     /// Leaves optional features unused, as on the least device that is supported.
     pub baseline: bool,
+    /// Asks the driver what each shader costs, which may slow compiling.
+    pub shader_stats: bool,
 }
 
 pub struct Device {
@@ -40,9 +40,7 @@ pub struct Device {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) deletion_queue: DeletionQueue,
     pub(super) pipeline_cache: PipelineCache,
-
     objects_created: Cell<u64>,
-
     pub(super) instance: Instance,
 }
 
@@ -57,12 +55,16 @@ impl Device {
                 adapter.unusable.get_or_insert("cannot draw to this display");
             }
         }
-        let mut adapter = Adapter::choose(adapters, options.device.as_deref())?;
-        adapter.atomics_64 &= !options.baseline;
-        if adapter.software {
-            log::info!("drawing in software, without a GPU, on {}", adapter.name);
+        let mut candidates = Adapter::candidates(adapters, options.device.as_deref())?;
+        for adapter in &mut candidates {
+            adapter.atomics_64 &= !options.baseline;
+            adapter.shader_stats &= options.shader_stats;
         }
-        let raw = create_device(&instance, &adapter, window.is_some())?;
+        let (adapter, raw) = open_first(candidates, |adapter| create_device(&instance, adapter, window.is_some()))?;
+        if adapter.software {
+            static SAID: Once = Once::new();
+            SAID.call_once(|| log::info!("drawing in software, without a GPU, on {}", adapter.name));
+        }
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: raw.clone(),
@@ -78,9 +80,7 @@ impl Device {
             debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             deletion_queue: DeletionQueue::default(),
             pipeline_cache: PipelineCache::load(&raw, &adapter)?,
-
             objects_created: Cell::new(0),
-
             adapter,
             raw,
             instance,
@@ -101,6 +101,11 @@ impl Device {
     /// How many of the Vulkan objects made so far have not been freed.
     pub fn live_objects(&self) -> u64 {
         self.objects_created.get().saturating_sub(self.deletion_queue.destroyed.get())
+    }
+
+    /// Writes the pipelines compiled so far to disk, where they survive a power cut.
+    pub fn save_pipelines(&self) {
+        self.pipeline_cache.save(&self.raw);
     }
 
     /// Counts a new object, and names it for debuggers and validation messages.
@@ -133,13 +138,25 @@ impl Device {
 impl Drop for Device {
     fn drop(&mut self) {
         self.wait_idle();
-
         self.free_through(u64::MAX);
+        self.save_pipelines();
         // SAFETY: the device is idle and all its other objects are freed; nothing is used after this.
         unsafe {
-            self.pipeline_cache.save_and_destroy(&self.raw);
+            self.raw.destroy_pipeline_cache(self.pipeline_cache.raw, None);
             ManuallyDrop::drop(self.allocator.get_mut());
             self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// A laptop may list a GPU that is powered down or busy, so each is tried in turn.
+pub(super) fn open_first<T>(adapters: Vec<Adapter>, open: impl Fn(&Adapter) -> Result<T>) -> Result<(Adapter, T)> {
+    let mut adapters = adapters.into_iter().peekable();
+    loop {
+        let adapter = adapters.next().context("there is no device")?;
+        match (open(&adapter), adapters.peek()) {
+            (Err(error), Some(next)) => log::warn!("{error:#}; trying {}", next.name),
+            (outcome, _) => return outcome.map(|opened| (adapter, opened)),
         }
     }
 }
@@ -149,6 +166,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         (presents, khr::swapchain::NAME),
         (adapter.atomics_64, khr::shader_atomic_int64::NAME),
         (adapter.portability_subset, khr::portability_subset::NAME),
+        (adapter.shader_stats, khr::pipeline_executable_properties::NAME),
     ]
     .iter()
     .filter_map(|(wanted, name)| wanted.then_some(name.as_ptr()))
@@ -164,6 +182,10 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         .enabled_features(&features);
     if adapter.atomics_64 {
         info = info.push_next(&mut atomics);
+    }
+    let mut stats = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+    if adapter.shader_stats {
+        info = info.push_next(&mut stats);
     }
     // SAFETY: the adapter came from this instance and offers all that is enabled.
     unsafe { instance.raw.create_device(adapter.raw, &info, None) }

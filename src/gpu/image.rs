@@ -106,8 +106,8 @@ impl Image {
         Self::from_raw(gpu, raw, size, format, ImageUse::Swapchain).with_view_and_framebuffer("window")
     }
 
-    pub(super) fn render_pass(&self) -> Result<vk::RenderPass> {
-        self.gpu.render_passes.get(&self.gpu, self.format, self.purpose.resting_layout())
+    pub(super) fn render_pass(&self, clears: bool) -> Result<vk::RenderPass> {
+        self.gpu.render_passes.get(&self.gpu, self.format, self.purpose.resting_layout(), clears)
     }
 
     fn from_raw(gpu: &Rc<Gpu>, raw: vk::Image, size: UVec2, format: Format, purpose: ImageUse) -> Self {
@@ -127,7 +127,7 @@ impl Image {
         self.view = gpu.set_debug_name(unsafe { gpu.raw.create_image_view(&info, None) }?, name);
         if self.purpose.usage().contains(vk::ImageUsageFlags::COLOR_ATTACHMENT) {
             let info = vk::FramebufferCreateInfo::default()
-                .render_pass(self.render_pass()?)
+                .render_pass(self.render_pass(true)?)
                 .attachments(std::slice::from_ref(&self.view))
                 .width(self.size.x)
                 .height(self.size.y)

@@ -1,6 +1,7 @@
 //! The Vulkan loader and instance.
 
 use std::ffi::CStr;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::{ext, khr, vk};
@@ -29,13 +30,14 @@ pub(super) struct Instance {
 
 impl Instance {
     pub fn new(display: Option<RawDisplayHandle>, validate: bool) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is trusted, and `entry` keeps it loaded for as long as the instance.
-        let entry = unsafe { ash::Entry::load() }.map_err(|_| anyhow!("no Vulkan loader was found: {DRIVER_HINT}"))?;
+        let entry = load_entry().with_context(|| format!("no Vulkan loader was found: {DRIVER_HINT}"))?;
         // SAFETY: plain queries.
         let (offered, layers) = unsafe {
             (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
         };
-        let has_debug_utils = offers(&offered, ext::debug_utils::NAME);
+        // Object names have crashed Android drivers, so they are given only when someone will read them.
+        let wants_names = validate || std::env::var_os("EMBERFIELD_DEBUG_NAMES").is_some();
+        let has_debug_utils = wants_names && offers(&offered, ext::debug_utils::NAME);
         let mut extensions = match display {
             Some(display) => ash_window::enumerate_required_extensions(display)?.to_vec(),
             None => Vec::new(),
@@ -107,4 +109,28 @@ impl Drop for Instance {
 
 pub(super) fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
     extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
+fn load_entry() -> Option<ash::Entry> {
+    let elsewhere = || loader_paths(std::env::consts::OS, std::env::var_os("VULKAN_SDK").map(PathBuf::from));
+    // SAFETY: an installed Vulkan loader is trusted, and the entry keeps it loaded for as long as the instance.
+    unsafe { ash::Entry::load().ok().or_else(|| elsewhere().iter().find_map(|path| ash::Entry::load_from(path).ok())) }
+}
+
+/// Where the Vulkan SDK and Homebrew put the loader. macOS does not search there by itself.
+fn loader_paths(system: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
+    let prefixes = sdk.into_iter().chain(["/opt/homebrew", "/usr/local"].map(PathBuf::from));
+    prefixes.filter(|_| system == "macos").map(|prefix| prefix.join("lib/libvulkan.1.dylib")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn macos_looks_for_the_loader_in_the_sdk_and_then_in_homebrew() {
+        let expected = ["/sdk", "/opt/homebrew", "/usr/local"].map(|prefix| format!("{prefix}/lib/libvulkan.1.dylib"));
+        assert_eq!(loader_paths("macos", Some("/sdk".into())), expected.map(PathBuf::from));
+        assert!(loader_paths("linux", Some("/sdk".into())).is_empty());
+    }
 }

@@ -10,6 +10,7 @@ mod adapter;
 mod barrier;
 mod bindings;
 mod buffer;
+mod command_pool;
 mod commands;
 mod context;
 mod counters;
@@ -29,6 +30,7 @@ mod queue;
 mod render_pass;
 #[cfg(any(test, feature = "live-shaders"))]
 mod shader_source;
+mod shader_stats;
 mod surface;
 mod swapchain;
 #[cfg(test)]
@@ -50,6 +52,7 @@ pub use live_shaders::LiveShaders;
 pub use loss::{InjectedFault, Loss};
 pub use pipeline::{Blend, Program, Shader, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, SubmissionIndex};
+pub use shader_stats::ShaderStats;
 pub use surface::Window;
 pub use swapchain::Swapchain;
 pub use timer::PassTime;

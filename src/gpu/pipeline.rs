@@ -9,6 +9,7 @@ use ash::vk;
 
 use super::deletion_queue::Resource;
 use super::device::Device;
+use super::shader_stats::{self, ShaderStats};
 
 /// One compiled shader stage.
 pub struct Shader {
@@ -35,7 +36,7 @@ pub enum Blend {
 pub struct Program {
     pub vertex: &'static Shader,
     pub fragment: &'static Shader,
-    /// The shaders' one specialisation constant.
+    /// The shaders' `VARIANT`.
     pub variant: u32,
     pub blend: Blend,
 }
@@ -58,6 +59,8 @@ struct Key {
 #[derive(Default)]
 pub(super) struct Pipelines {
     made: RefCell<HashMap<Key, vk::Pipeline>>,
+    /// Empty unless the device was opened to collect them.
+    pub stats: RefCell<Vec<ShaderStats>>,
     #[cfg(feature = "live-shaders")]
     live: RefCell<super::LiveShaders>,
 }
@@ -79,7 +82,7 @@ impl Pipelines {
     ) -> Result<vk::Pipeline> {
         let key = Key { shaders: [shader.name; 2], variant, layout, output: None };
         self.get(device, key, &[(shader, vk::ShaderStageFlags::COMPUTE)], |stages| {
-            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+            let info = vk::ComputePipelineCreateInfo::default().flags(flags(device)).stage(stages[0]).layout(layout);
             // SAFETY: the module and layout are alive.
             unsafe { device.raw.create_compute_pipelines(device.pipeline_cache.raw, &[info], None) }
         })
@@ -111,6 +114,7 @@ impl Pipelines {
             let dynamic = vk::PipelineDynamicStateCreateInfo::default()
                 .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
             let info = vk::GraphicsPipelineCreateInfo::default()
+                .flags(flags(device))
                 .stages(stages)
                 .vertex_input_state(&no_vertex_input)
                 .input_assembly_state(&triangles)
@@ -137,6 +141,12 @@ impl Pipelines {
         changed
     }
 
+    /// The shaders of each pipeline made so far.
+    #[cfg(test)]
+    pub fn shaders(&self) -> Vec<[&'static str; 2]> {
+        self.made.borrow().keys().map(|key| key.shaders).collect()
+    }
+
     pub fn discard_all(&self, device: &Device) {
         self.made.take().into_values().for_each(|pipeline| device.defer_destroy(Resource::Pipeline(pipeline)));
     }
@@ -153,9 +163,11 @@ impl Pipelines {
         if let Some(&pipeline) = self.made.borrow().get(&key) {
             return Ok(pipeline);
         }
-        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: size_of::<u32>() }];
+        // `VARIANT` and `ON_CPU`, as `shaders/lib/common.glsl` declares them.
+        let constants = [key.variant, device.adapter.runs_cpu_code.into()];
+        let entries = [0, 1].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
         let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&key.variant));
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&constants));
         let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&specialization);
         let stages = shaders.iter().map(|&(shader, kind)| Ok(stage.stage(kind).module(self.module(device, shader)?)));
         let stages = stages.collect::<Result<Vec<_>>>()?;
@@ -164,10 +176,13 @@ impl Pipelines {
             // SAFETY: a pipeline does not need its modules once it is made.
             unsafe { device.raw.destroy_shader_module(stage.module, None) };
         }
-        let name = key.shaders[1];
+        let Key { shaders: names @ [_, name], variant, .. } = key;
         let pipeline =
             created.map_err(|(_, error)| error).with_context(|| format!("the driver cannot compile {name}"))?[0];
         self.made.borrow_mut().insert(key, device.set_debug_name(pipeline, name));
+        if device.adapter.shader_stats {
+            self.stats.borrow_mut().extend(shader_stats::query(device, pipeline, names, variant)?);
+        }
         Ok(pipeline)
     }
 
@@ -181,6 +196,10 @@ impl Pipelines {
         // SAFETY: the SPIR-V is shaderc's output for this crate's own GLSL.
         Ok(unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?)
     }
+}
+
+fn flags(device: &Device) -> vk::PipelineCreateFlags {
+    if device.adapter.shader_stats { vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR } else { Default::default() }
 }
 
 fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {

@@ -1,5 +1,6 @@
 //! The driver's compiled pipelines, kept on disk between runs.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use crate::core::files::{self, Inputs};
 pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,
     path: Option<PathBuf>,
-    loaded_bytes: usize,
+    saved_bytes: Cell<usize>,
 }
 
 impl PipelineCache {
@@ -28,19 +29,14 @@ impl PipelineCache {
         // SAFETY: the data is empty, or exactly what this driver gave out.
         let raw =
             unsafe { device.create_pipeline_cache(&vk::PipelineCacheCreateInfo::default().initial_data(data), None) }?;
-        Ok(Self { raw, path, loaded_bytes: data.len() })
+        Ok(Self { raw, path, saved_bytes: data.len().into() })
     }
 
-    /// # Safety
-    /// The cache must not be used again.
-    pub unsafe fn save_and_destroy(&self, device: &ash::Device) {
-        // SAFETY: the cache is alive until the second call, and the caller uses it no more.
-        let data = unsafe {
-            let data = device.get_pipeline_cache_data(self.raw).unwrap_or_default();
-            device.destroy_pipeline_cache(self.raw, None);
-            data
-        };
-        if data.len() > self.loaded_bytes
+    /// Does nothing unless it has grown.
+    pub fn save(&self, device: &ash::Device) {
+        // SAFETY: the cache lives as long as the device.
+        let data = unsafe { device.get_pipeline_cache_data(self.raw) }.unwrap_or_default();
+        if data.len() > self.saved_bytes.replace(data.len())
             && let Some(path) = &self.path
             && let Err(error) =
                 files::write(path, [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat(), &Inputs::default())

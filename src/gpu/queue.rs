@@ -17,13 +17,16 @@ pub struct SubmissionIndex(u64);
 
 /// The way to the device. Keep one for each [`Gpu`].
 pub struct Queue {
+    /// Whether passes are timed. On some drivers each timestamp is a job for the CPU.
+    pub is_timed: bool,
     gpu: Rc<Gpu>,
     slots: Vec<Slot>,
+    /// Of the newest finished submission that had timed passes.
+    pass_times: Vec<PassTime>,
 }
 
 struct Slot {
     commands: Commands,
-    pool: vk::CommandPool,
     fence: vk::Fence,
     /// The submission that the fence will signal.
     in_flight: Option<u64>,
@@ -32,7 +35,7 @@ struct Slot {
 impl Queue {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         let slots = (0..FRAMES_IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?;
-        Ok(Self { gpu: gpu.clone(), slots })
+        Ok(Self { is_timed: false, gpu: gpu.clone(), slots, pass_times: Vec::new() })
     }
 
     pub fn gpu(&self) -> &Rc<Gpu> {
@@ -46,15 +49,13 @@ impl Queue {
 
     /// Blocks until a submission has finished.
     pub fn wait(&mut self, submission: SubmissionIndex) -> Result<()> {
-        let slot = &mut self.slots[submission.0 as usize % FRAMES_IN_FLIGHT];
-        if slot.in_flight == Some(submission.0) { slot.retire() } else { Ok(()) }
+        let index = submission.0 as usize % FRAMES_IN_FLIGHT;
+        if self.slots[index].in_flight == Some(submission.0) { self.retire(index) } else { Ok(()) }
     }
 
-    /// The time of each pass of the latest submission, which this waits for. Empty without timestamps.
-    pub fn pass_times(&mut self) -> Result<Vec<PassTime>> {
-        let slot = &mut self.slots[self.gpu.deletion_queue.begun.get() as usize % FRAMES_IN_FLIGHT];
-        slot.retire()?;
-        slot.commands.timer.read()
+    /// The time of each pass of the newest frame that is known to have finished. Empty without timestamps.
+    pub fn pass_times(&self) -> &[PassTime] {
+        &self.pass_times
     }
 
     /// What the latest submission asked of the device.
@@ -70,8 +71,20 @@ impl Queue {
     /// Waits until the next frame's slot is free, and returns its number.
     pub(super) fn next_slot(&mut self) -> Result<usize> {
         let index = (self.gpu.deletion_queue.begun.get() + 1) as usize % FRAMES_IN_FLIGHT;
-        self.slots[index].retire()?;
-        Ok(index)
+        self.retire(index).map(|()| index)
+    }
+
+    fn retire(&mut self, index: usize) -> Result<()> {
+        let slot = &mut self.slots[index];
+        let Some(serial) = slot.in_flight.take() else { return Ok(()) };
+        // SAFETY: the fence belongs to a submission, so it will signal unless the device is lost.
+        Call::WaitForFence.make(|| unsafe { self.gpu.raw.wait_for_fences(&[slot.fence], true, u64::MAX) })?;
+        self.gpu.free_through(serial);
+        let times = slot.commands.timer.read()?;
+        if !times.is_empty() {
+            self.pass_times = times;
+        }
+        Ok(())
     }
 
     /// `semaphores` are one to wait for before drawing, and one to signal at the end.
@@ -83,27 +96,25 @@ impl Queue {
         let index = self.next_slot()?;
         let (slot, device) = (&mut self.slots[index], &self.gpu.raw);
         self.gpu.deletion_queue.begun.update(|begun| begun + 1);
-        let (serial, buffers) = (self.gpu.deletion_queue.begun.get(), [slot.commands.raw]);
-        // SAFETY: the slot's last submission has finished, so its pool is free to reset.
-        unsafe {
-            Call::ResetPool.make(|| device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()))?;
-            let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-            Call::BeginCommands.make(|| device.begin_command_buffer(buffers[0], &once))?;
-        }
-        slot.commands.restart();
+        let serial = self.gpu.deletion_queue.begun.get();
+        slot.commands.restart(self.is_timed)?;
         let value = record(&mut slot.commands)?;
-        let (wait, signal) = semaphores.unzip();
-        let stage = wait.map(|_| vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT);
-        let submission = vk::SubmitInfo::default()
-            .command_buffers(&buffers)
-            .wait_semaphores(wait.as_slice())
-            .wait_dst_stage_mask(stage.as_slice())
-            .signal_semaphores(signal.as_slice());
-        // SAFETY: every pass closed what it opened, the fence is idle, and the queue is used from this thread alone.
-        unsafe {
-            Call::EndCommands.make(|| device.end_command_buffer(buffers[0]))?;
-            Call::ResetFence.make(|| device.reset_fences(&[slot.fence]))?;
-            Call::Submit.make(|| device.queue_submit(self.gpu.queue, &[submission], slot.fence))?;
+        let (buffers, (mut wait, signal)) = (slot.commands.finish()?, semaphores.unzip());
+        // SAFETY: the slot's last submission has finished, so the fence is idle.
+        Call::ResetFence.make(|| unsafe { device.reset_fences(&[slot.fence]) })?;
+        for (later, buffer) in (0..buffers.len()).rev().zip(buffers) {
+            let (wait, signal) = (wait.take(), signal.filter(|_| later == 0));
+            let stage = wait.map(|_| vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT);
+            let submission = vk::SubmitInfo::default()
+                .command_buffers(std::slice::from_ref(buffer))
+                .wait_semaphores(wait.as_slice())
+                .wait_dst_stage_mask(stage.as_slice())
+                .signal_semaphores(signal.as_slice());
+            let fence = if later == 0 { slot.fence } else { vk::Fence::null() };
+            // SAFETY: the buffer is complete, and the queue is used from this thread alone.
+            let submit = || unsafe { device.queue_submit(self.gpu.queue, &[submission], fence) };
+            // No fence would cover the buffers that went before.
+            Call::Submit.make(submit).inspect_err(|_| self.gpu.wait_idle())?;
         }
         slot.in_flight = Some(serial);
         Ok((value, SubmissionIndex(serial)))
@@ -112,35 +123,15 @@ impl Queue {
 
 impl Slot {
     fn new(gpu: &Rc<Gpu>) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
-        // SAFETY: plain objects, freed when the slot is dropped.
-        unsafe {
-            let pool = gpu.set_debug_name(gpu.raw.create_command_pool(&info, None)?, "frame");
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            let around_pool = || {
-                let commands =
-                    Commands::new(gpu, gpu.set_debug_name(gpu.raw.allocate_command_buffers(&info)?[0], "frame"))?;
-                let fence = gpu.set_debug_name(gpu.raw.create_fence(&Default::default(), None)?, "frame");
-                Ok(Self { commands, pool, fence, in_flight: None })
-            };
-            around_pool().inspect_err(|_| gpu.defer_destroy(Resource::CommandPool(pool)))
-        }
-    }
-
-    fn retire(&mut self) -> Result<()> {
-        if let Some(serial) = self.in_flight.take() {
-            let gpu = &self.commands.gpu;
-            // SAFETY: the fence belongs to a submission, so it will signal unless the device is lost.
-            Call::WaitForFence.make(|| unsafe { gpu.raw.wait_for_fences(&[self.fence], true, u64::MAX) })?;
-            gpu.free_through(serial);
-        }
-        Ok(())
+        let commands = Commands::new(gpu)?;
+        // SAFETY: a plain fence, freed when the slot is dropped.
+        let fence = gpu.set_debug_name(unsafe { gpu.raw.create_fence(&Default::default(), None) }?, "frame");
+        Ok(Self { commands, fence, in_flight: None })
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.commands.gpu.defer_destroy(Resource::CommandPool(self.pool));
         self.commands.gpu.defer_destroy(Resource::Fence(self.fence));
     }
 }

@@ -1,4 +1,4 @@
-//! Render passes: one colour attachment, always cleared and never loaded, as tile-based GPUs prefer. No depth.
+//! Render passes: one colour attachment, and no depth.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -11,19 +11,26 @@ use super::deletion_queue::Resource;
 use super::device::Device;
 
 #[derive(Default)]
-pub(super) struct RenderPasses(RefCell<HashMap<(vk::Format, vk::ImageLayout), vk::RenderPass>>);
+pub(super) struct RenderPasses(RefCell<HashMap<(vk::Format, vk::ImageLayout, bool), vk::RenderPass>>);
 
 impl RenderPasses {
-    /// The pass that draws into an image of this format, and leaves it in this layout.
-    pub fn get(&self, device: &Device, format: vk::Format, final_layout: vk::ImageLayout) -> Result<vk::RenderPass> {
-        let key = (format, final_layout);
+    /// The pass that draws into an image of this format, and leaves it in this layout. It clears the image first, or loads it.
+    pub fn get(
+        &self,
+        device: &Device,
+        format: vk::Format,
+        final_layout: vk::ImageLayout,
+        clears: bool,
+    ) -> Result<vk::RenderPass> {
+        let key = (format, final_layout, clears);
         if let Some(&pass) = self.0.borrow().get(&key) {
             return Ok(pass);
         }
         let attachments = [vk::AttachmentDescription::default()
             .format(format)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .load_op(if clears { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD })
+            .initial_layout(if clears { vk::ImageLayout::UNDEFINED } else { final_layout })
             .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
             .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
             .final_layout(final_layout)];
@@ -48,7 +55,7 @@ impl RenderPasses {
             .subpasses(&subpasses)
             .dependencies(&dependencies);
         // SAFETY: everything that `info` points to outlives the call.
-        let pass = device.set_debug_name(unsafe { device.raw.create_render_pass(&info, None) }?, "clear and draw");
+        let pass = device.set_debug_name(unsafe { device.raw.create_render_pass(&info, None) }?, "draw");
         self.0.borrow_mut().insert(key, pass);
         Ok(pass)
     }

@@ -24,7 +24,9 @@ pub fn read_all(shaders: &Path) -> io::Result<Vec<Source>> {
     for path in stages_in(shaders, "")? {
         let body = expand(shaders, &path, &mut Vec::new())?;
         let file = path.rsplit('/').next().unwrap_or_default().to_owned();
-        let source = |name, defines: &str| Source { name, text: format!("#version 450\n{defines}{body}") };
+        // glslang wants the defaults stated in a fragment shader that marks anything as `mediump`.
+        let precision = if file.ends_with(".frag") { "precision highp float;\nprecision highp int;\n" } else { "" };
+        let source = |name, defines: &str| Source { name, text: format!("#version 450\n{precision}{defines}{body}") };
         match body.lines().find_map(|line| line.strip_prefix("// variants: ")) {
             Some(variants) => {
                 sources.extend((variants.split(' ')).map(|variant| {

@@ -16,6 +16,14 @@ use super::{Commands, FRAMES_IN_FLIGHT, Gpu, Image, Queue, SubmissionIndex};
 /// Long enough for any display, short enough that a hidden window still answers its events.
 const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
 
+/// The most wanted first. An X screen of depth 30 offers only the last two.
+const FORMATS: [vk::Format; 4] = [
+    vk::Format::B8G8R8A8_UNORM,
+    vk::Format::R8G8B8A8_UNORM,
+    vk::Format::A2R10G10B10_UNORM_PACK32,
+    vk::Format::A2B10G10R10_UNORM_PACK32,
+];
+
 pub struct Swapchain {
     api: khr::swapchain::Device,
     raw: vk::SwapchainKHR,
@@ -121,10 +129,9 @@ impl Swapchain {
             return Ok(());
         }
         // Not an sRGB format: colours blend as encoded values, as they do in exports.
-        let format = (formats.iter())
-            .filter(|offer| offer.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR)
-            .find(|offer| matches!(offer.format, vk::Format::B8G8R8A8_UNORM | vk::Format::R8G8B8A8_UNORM))
-            .context("the display offers no 8-bit colour format")?;
+        let offers = formats.iter().filter(|offer| offer.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR);
+        let format = (FORMATS.iter().find_map(|&wanted| offers.clone().find(|offer| offer.format == wanted)))
+            .context("the display offers no 8-bit or 10-bit colour format")?;
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         // The compositor turns the picture with the display, where it can.
         let upright =

@@ -22,6 +22,21 @@ pub fn validated(baseline: bool) -> (Rc<Gpu>, ValidationGuard) {
     (Gpu::open(&DeviceOptions { validate: true, baseline, ..DeviceOptions::default() }, None).unwrap(), ValidationGuard)
 }
 
+/// Every variant of every file in `shaders/`.
+pub fn shader_names() -> std::collections::BTreeSet<String> {
+    let sources = shader_source::read_all(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").as_ref()).unwrap();
+    sources.into_iter().map(|source| source.name).collect()
+}
+
+#[test]
+fn a_device_that_does_not_open_gives_way_to_the_next() {
+    let here = super::adapters().unwrap().remove(0);
+    let both = || ["asleep", "awake"].map(|name| super::Adapter { name: name.into(), ..here.clone() }).to_vec();
+    let open = |adapter: &super::Adapter| if adapter.name == "awake" { Ok(()) } else { anyhow::bail!("no power") };
+    assert_eq!(super::device::open_first(both(), open).unwrap().0.name, "awake");
+    assert_eq!(super::device::open_first(both()[..1].to_vec(), open).unwrap_err().to_string(), "no power");
+}
+
 #[test]
 fn a_change_to_a_shader_or_to_anything_it_includes_makes_its_spirv_stale() {
     let folder = tempfile::tempdir().unwrap();

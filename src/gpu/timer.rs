@@ -23,6 +23,7 @@ pub(super) struct Timer {
     /// Null on a device without timestamps.
     pool: vk::QueryPool,
     passes: ArrayVec<&'static str, MAX_PASSES>,
+    is_on: bool,
 }
 
 impl Timer {
@@ -34,12 +35,13 @@ impl Timer {
             let created = unsafe { gpu.raw.create_query_pool(&info.query_count(MAX_PASSES as u32 + 1), None) };
             pool = gpu.set_debug_name(created?, "pass times");
         }
-        Ok(Self { gpu: gpu.clone(), pool, passes: ArrayVec::new() })
+        Ok(Self { gpu: gpu.clone(), pool, passes: ArrayVec::new(), is_on: false })
     }
 
-    pub fn begin_frame(&mut self, commands: vk::CommandBuffer) {
+    pub fn begin_frame(&mut self, commands: vk::CommandBuffer, is_wanted: bool) {
         self.passes.clear();
-        if self.gpu.adapter.timestamps {
+        self.is_on = is_wanted && self.gpu.adapter.timestamps;
+        if self.is_on {
             // SAFETY: the buffer is recording, and the last frame that used the pool has finished.
             unsafe { self.gpu.raw.cmd_reset_query_pool(commands, self.pool, 0, MAX_PASSES as u32 + 1) };
             self.stamp(commands);
@@ -47,7 +49,7 @@ impl Timer {
     }
 
     pub fn end_pass(&mut self, commands: vk::CommandBuffer, name: &'static str) {
-        if self.gpu.adapter.timestamps && self.passes.try_push(name).is_ok() {
+        if self.is_on && self.passes.try_push(name).is_ok() {
             self.stamp(commands);
         }
     }
@@ -59,9 +61,11 @@ impl Timer {
             return Ok(times);
         }
         let mut ticks = vec![0u64; self.passes.len() + 1];
-        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-        // SAFETY: exactly these queries were written by a frame that has been submitted.
-        unsafe { self.gpu.raw.get_query_pool_results(self.pool, 0, &mut ticks, flags) }?;
+        // SAFETY: exactly these queries were written by a frame that has finished.
+        match unsafe { self.gpu.raw.get_query_pool_results(self.pool, 0, &mut ticks, vk::QueryResultFlags::TYPE_64) } {
+            Err(vk::Result::NOT_READY) => return Ok(times),
+            outcome => outcome?,
+        }
         let valid = u64::MAX >> (64 - self.gpu.adapter.timestamp_bits);
         let tick_ms = f64::from(self.gpu.adapter.properties.limits.timestamp_period) / 1e6;
         for (&name, pair) in self.passes.iter().zip(ticks.windows(2)) {

@@ -108,6 +108,8 @@ impl Commands {
             unsafe { self.gpu.raw.cmd_pipeline_barrier(self.raw, from.stages, to.stages, flags, &[], &[], &[barrier]) };
         };
         let writable = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
+        // V3DV drops a barrier from an undefined layout, so that alone would not wait for earlier readers.
+        self.barrier(Stage::COPY);
         transition(
             Stage::ANY,
             vk::ImageLayout::UNDEFINED,

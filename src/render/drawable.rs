@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{FrameParams, SpriteSink};
 use crate::gpu::DrawPass;
 
-/// A scene, as the renderer sees it.
+/// A scene, as the renderer sees it. In a dry run, it also calls the shaders that only its later frames need.
 pub trait Drawable {
     fn params(&self) -> FrameParams;
 

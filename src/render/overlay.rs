@@ -27,7 +27,7 @@ impl Overlay {
     pub fn draw(&self, pass: &DrawPass) -> Result<()> {
         let over = |shader| Program::fullscreen(shader, 0, Blend::Over);
         match *self {
-            Self::UiMesh(ref sheet) => sheet.draw(pass),
+            Self::UiMesh(ref mesh) => mesh.draw(pass),
             Self::Flat { area, colour } => pass.draw(&over(&shaders::RECTANGLE_FRAG), &[], &colour, area, 1),
             Self::Crumble { covered } => {
                 let push = pass.frame.size().as_vec2().extend(covered);

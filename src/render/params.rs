@@ -21,6 +21,8 @@ pub struct FrameParams {
     /// The colour of every particle, where they share one. That needs a quarter of the accumulator.
     pub tint: Option<Vec3>,
     pub streaked: bool,
+    /// About how wide the larger particles are, in design pixels. Long work is split by it.
+    pub particle_diameter: f32,
     /// Holds every particle and trail, in design pixels. Nothing outside it costs anything.
     pub bounds: Rect,
     /// Holds what is solid and glows, in design pixels.
@@ -101,11 +103,17 @@ impl Backdrop {
 }
 
 /// How particles become pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum RenderPath {
     /// The hardware blends one triangle for each.
     Raster,
     /// The simulation adds them up with atomics.
     Compute,
+}
+
+impl RenderPath {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Raster { Self::Compute } else { Self::Raster }
+    }
 }

@@ -8,10 +8,13 @@ use glam::Vec4;
 use super::Drawable;
 use super::resources::{DrawnParticles, ParticleLayer, resolve, sprite_variant};
 use super::simulation::{SEGMENT, SpriteSink, Target};
-use crate::core::layout::{self, Instance, Region};
+use crate::core::layout::{self, Instance, Region, SpriteBatch};
 use crate::core::math::PixelRect;
-use crate::gpu::{Bind, Blend, Buffer, Commands, Gpu, Image, Memory, Program, shaders};
+use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Gpu, Image, Memory, Program, shaders};
 use crate::render::{Blending, FrameParams};
+
+/// Older Malis lose the device past 180 MB of varyings in one render pass, and a particle has up to 156 bytes.
+const MOST_IN_A_RENDER_PASS: usize = 1 << 20;
 
 pub struct Raster {
     layer: ParticleLayer,
@@ -24,7 +27,8 @@ pub(super) struct Instances(Vec<Buffer>);
 
 impl Instances {
     pub fn new(gpu: &Rc<Gpu>, capacity: usize) -> Result<Self> {
-        let bytes = (0..capacity).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
+        let bytes =
+            (0..capacity.max(1)).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
         bytes.map(|bytes| Buffer::new(gpu, "instances", bytes, Memory::Device)).collect::<Result<_>>().map(Self)
     }
 
@@ -36,9 +40,10 @@ impl Instances {
         drawable: &dyn Drawable,
         params: &FrameParams,
     ) -> Result<usize> {
-        let (region, variant) = (region(layer.touched(params)), sprite_variant(commands.gpu(), params));
+        let (region, variant) = (region(layer.touched(params)), sprite_variant(params));
         let target = Target::Instances(&self.0);
-        let mut sink = SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 };
+        let mut sink =
+            SpriteSink { commands, target, region, scale: layer.scale, variant, batch_size: SEGMENT, simulated: 0 };
         drawable.simulate(&mut sink).map(|()| sink.simulated)
     }
 
@@ -65,7 +70,7 @@ impl Raster {
         params: &FrameParams,
         blank: &'a Image,
     ) -> Result<DrawnParticles<'a>> {
-        let (touched, variant) = (self.layer.touched(params), sprite_variant(commands.gpu(), params));
+        let (touched, variant) = (self.layer.touched(params), sprite_variant(params));
         let particles_in =
             |image| DrawnParticles::in_image(image, variant & !layout::STREAKED, resolve(region(touched), params));
         if touched.is_empty() {
@@ -77,10 +82,17 @@ impl Raster {
         let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
         let pixel_to_clip = 2.0 / self.layer.size.as_vec2();
         commands.pass(c"raster", |commands| {
-            commands.render(&self.image, Vec4::ZERO, |pass| {
-                self.instances.segments(count).try_for_each(|(buffer, count)| {
-                    pass.draw(&program, &[Bind::Storage(buffer)], &pixel_to_clip, touched, count as u32)
-                })
+            let batch_size = self.layer.batch_size(params).min(MOST_IN_A_RENDER_PASS);
+            (0..count.max(1)).step_by(batch_size).try_for_each(|first| {
+                let push = SpriteBatch { pixel_to_clip, first: (first % SEGMENT) as u32 };
+                let (binds, triangles) =
+                    ([Bind::Storage(&self.instances.0[first / SEGMENT])], batch_size.min(count - first));
+                let draw = |pass: &DrawPass| pass.draw(&program, &binds, &push, touched, triangles as u32);
+                if first == 0 {
+                    commands.render(&self.image, Vec4::ZERO, draw)
+                } else {
+                    commands.split().and_then(|()| commands.render_over(&self.image, draw))
+                }
             })
         })?;
         Ok(particles_in(&self.image))

@@ -1,7 +1,7 @@
 //! One frame, pass by pass.
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec2, Vec4};
 
 use super::afterimage::{self, TrailBindings, Trails};
 use super::glow::Glow;
@@ -11,6 +11,7 @@ use super::splat::Accumulator;
 use super::stats::StatsReadback;
 use super::{Drawable, FrameParams, Overlay, RenderPath, compose};
 use crate::core::layout;
+use crate::core::math::{PixelRect, Rect};
 use crate::gpu::{Commands, Gpu, Image};
 
 /// The buffers and images of one frame size and path. Each is made when a frame first needs it.
@@ -54,6 +55,24 @@ impl Renderer {
     /// Makes the next frame start without trails.
     pub fn forget_trails(&mut self) {
         self.trails.iter_mut().for_each(Trails::forget);
+    }
+
+    /// Compiles every pipeline that a drawable's frames may need, so that none of them has to wait.
+    pub fn warm_up(
+        &mut self,
+        commands: &mut Commands,
+        drawable: &dyn Drawable,
+        params: &FrameParams,
+        output: &Image,
+    ) -> Result<()> {
+        let params = FrameParams { bounds: Rect { min: Vec2::ZERO, max: Vec2::ONE }, ..*params };
+        let transitions = [
+            Overlay::Crumble { covered: 0.0 },
+            Overlay::Flat { area: PixelRect::covering(output.size), colour: Vec4::W },
+        ];
+        commands.dry_run(|commands| self.draw(commands, drawable, &params, 0.0, Some((output, &transitions))))?;
+        self.forget_trails();
+        Ok(())
     }
 
     /// Draws one frame, `elapsed` seconds after the last. Without an `output`, it only leaves its trails.

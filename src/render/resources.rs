@@ -13,6 +13,9 @@ use crate::gpu::{Bind, Blend, Buffer, Commands, Format, Gpu, Image, ImageUse, Pr
 /// Half floats: in eight bits, faint particles and slow fades round away.
 pub const LAYER_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 
+/// Estimated to take a slow phone about half a second.
+const FRAGMENTS_PER_SUBMISSION: f32 = 2.5e8;
+
 /// Bound where a shader has an input that its variant never reads.
 pub struct DummyResources {
     pub image: Image,
@@ -43,6 +46,13 @@ impl ParticleLayer {
 
     pub fn image(self, gpu: &Rc<Gpu>, name: &str) -> Result<Image> {
         Image::new(gpu, name, self.size, LAYER_FORMAT, ImageUse::RenderTarget)
+    }
+
+    /// How many particles are drawn in one submission. It is a power of two.
+    pub fn batch_size(self, params: &FrameParams) -> usize {
+        let streak = if params.streaked { layout::LONGEST_STREAK / 4.0 } else { 0.0 };
+        let side = ((params.particle_diameter + streak) * self.scale + 2.0).min(self.size.max_element() as f32);
+        1 << ((FRAGMENTS_PER_SUBMISSION / (side * side)) as usize).max(layout::GROUP_SIZE as usize).ilog2()
     }
 
     /// The pixels that a frame's particles and trails may touch.
@@ -80,9 +90,8 @@ impl<'a> DrawnParticles<'a> {
 }
 
 /// The variant bits that every shader which handles this look's sprites shares.
-pub fn sprite_variant(gpu: &Gpu, params: &FrameParams) -> u32 {
+pub fn sprite_variant(params: &FrameParams) -> u32 {
     layout::variant([
-        (gpu.adapter.software, layout::ON_CPU),
         (params.tint.is_none(), layout::COLOURED),
         (params.blending == Blending::Add, layout::ADDITIVE),
         (params.streaked, layout::STREAKED),

@@ -30,6 +30,8 @@ pub struct SpriteSink<'a> {
     pub(super) region: Region,
     pub(super) scale: f32,
     pub(super) variant: u32,
+    /// A power of two.
+    pub(super) batch_size: usize,
     pub(super) simulated: usize,
 }
 
@@ -44,7 +46,11 @@ impl SpriteSink<'_> {
     ) -> Result<()> {
         while !indices.is_empty() {
             let (segment, first_instance) = (self.simulated / SEGMENT, self.simulated % SEGMENT);
-            let count = indices.len().min(SEGMENT - first_instance);
+            let in_batch = self.simulated % self.batch_size;
+            if in_batch == 0 && self.simulated > 0 {
+                self.commands.split()?;
+            }
+            let count = indices.len().min(SEGMENT - first_instance).min(self.batch_size - in_batch);
             let (shader, outputs) = match self.target {
                 Target::Instances(buffers) => (simulation.pack, [Bind::Storage(&buffers[segment]), Bind::Unused]),
                 Target::Accumulator { cells, carries } => (

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::Drawable;
 use super::resources::{DrawnParticles, ParticleLayer, in_whole_tiles, resolve, sprite_variant};
-use super::simulation::{SpriteSink, Target};
+use super::simulation::{SEGMENT, SpriteSink, Target};
 use crate::core::layout::{self, Region};
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Memory};
 use crate::render::FrameParams;
@@ -54,11 +54,12 @@ impl Accumulator {
         let area = in_whole_tiles((touched.max - corner).as_uvec2());
         let region = Region { corner, size: area.as_ivec2() };
         let wide = commands.gpu().adapter.atomics_64;
-        let variant = sprite_variant(commands.gpu(), params) | layout::variant([(wide, layout::WIDE_ATOMICS)]);
+        let variant = sprite_variant(params) | layout::variant([(wide, layout::WIDE_ATOMICS)]);
         commands.pass(c"simulate", |commands| {
             commands.zero(&[cells, carries], Self::bytes(area, params));
             let target = Target::Accumulator { cells, carries };
-            drawable.simulate(&mut SpriteSink { commands, target, region, scale: layer.scale, variant, simulated: 0 })
+            let (scale, batch_size) = (layer.scale, layer.batch_size(params).min(SEGMENT));
+            drawable.simulate(&mut SpriteSink { commands, target, region, scale, variant, batch_size, simulated: 0 })
         })?;
         Ok(DrawnParticles {
             pixels: Bind::Storage(cells),

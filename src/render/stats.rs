@@ -2,7 +2,7 @@
 
 use super::resources::ParticleLayer;
 use anyhow::Result;
-use glam::{IVec2, UVec2, Vec2};
+use glam::{UVec2, Vec2};
 use half::f16;
 
 use super::Drawable;
@@ -38,16 +38,16 @@ impl StatsReadback {
     pub(super) fn new(commands: &mut Commands, layer: ParticleLayer, drawable: &dyn Drawable) -> Result<Self> {
         let (params, instances) = (drawable.params(), Instances::new(commands.gpu(), drawable.capacity())?);
         let simulated = instances.fill(commands, layer, drawable, &params)? as u64;
-        let stats =
-            ParticleStats { simulated, variant: sprite_variant(commands.gpu(), &params), ..ParticleStats::default() };
+        let stats = ParticleStats { simulated, variant: sprite_variant(&params), ..ParticleStats::default() };
         Ok(Self { instances, touched: layer.touched(&params), stats })
     }
 
     /// Reads the instances back, one buffer at a time.
     pub fn count(self, queue: &mut Queue) -> Result<ParticleStats> {
         let Self { instances, touched, mut stats } = self;
-        let width = touched.size().x as usize;
-        let mut is_covered = vec![false; touched.size().element_product() as usize];
+        // A summed-area table in the making: each box marks only its four corners, however large it is.
+        let grid = touched.size() + 1;
+        let mut corners = vec![0i32; grid.element_product() as usize];
         for (buffer, count) in instances.segments(stats.simulated as usize) {
             let readback = Buffer::new(queue.gpu(), "stats", count * size_of::<Instance>(), Memory::Readback)?;
             let ((), submission) = queue.submit(|commands| {
@@ -55,17 +55,27 @@ impl StatsReadback {
                 Ok(())
             })?;
             queue.wait(submission)?;
-            for area in bytemuck::cast_slice(readback.bytes()).iter().filter_map(footprint) {
+            for area in readback.to_vec().iter().filter_map(footprint) {
                 let area = area.intersect(touched);
                 stats.drawn += 1;
                 stats.fragments += u64::from(area.size().element_product());
-                for row in area.min.y..area.max.y {
-                    let start = (IVec2::new(area.min.x, row) - touched.min).as_uvec2();
-                    is_covered[start.y as usize * width + start.x as usize..][..area.size().x as usize].fill(true);
+                let [min, max] = [area.min, area.max].map(|corner| (corner - touched.min).as_uvec2());
+                let marks = [(min.x, min.y, 1), (max.x, min.y, -1), (min.x, max.y, -1), (max.x, max.y, 1)];
+                for (x, y, mark) in marks.into_iter().filter(|_| !area.is_empty()) {
+                    corners[(y * grid.x + x) as usize] += mark;
                 }
             }
         }
-        Ok(ParticleStats { covered: is_covered.iter().filter(|&&is_covered| is_covered).count() as u64, ..stats })
+        let mut boxes_in_column = vec![0; grid.x as usize];
+        for row in corners.chunks(grid.x as usize) {
+            let mut in_row = 0;
+            for (boxes, mark) in boxes_in_column.iter_mut().zip(row) {
+                in_row += mark;
+                *boxes += in_row;
+                stats.covered += u64::from(*boxes > 0);
+            }
+        }
+        Ok(stats)
     }
 }
 

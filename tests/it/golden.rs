@@ -1,10 +1,11 @@
 //! The look itself: small frames, held against those in `tests/golden`. `scripts/golden` rewrites them on purpose.
+//! Each is drawn with the code that a software driver gets, and with the code that a phone gets.
 
 use std::path::{Path, PathBuf};
 
 use image::{Rgb, RgbImage};
 
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
 
 const FRAME: &str = "--size 480x270 --fps 30";
 /// Out of 255. Drivers round and filter differently, so a few pixels differ by several steps, and most by none.
@@ -45,12 +46,16 @@ fn check(scenes: &[(&str, &str)]) {
     sandbox.write("hover.jsonl", r#"{"time": 0, "event": "pointer-move", "at": [0.589, 0.62]}"#);
     let mut faults = Vec::new();
     for (scene, arguments) in scenes {
-        for path in ["compute", "raster"] {
+        for (path, acts_as_tiler) in [("compute", false), ("raster", false), ("compute", true), ("raster", true)] {
             let name = format!("{scene}-{path}.png");
-            let drawn =
-                image::DynamicImage::from(sandbox.render(&format!("{arguments} {FRAME} --path {path}")).0).into_rgb8();
+            // On a tiler, raster is what `auto` gives.
+            let choice = if acts_as_tiler && path == "raster" { "auto" } else { path };
+            let mut command =
+                sandbox.emberfield(&format!("{arguments} {FRAME} --path {choice} --validate --out still.png"));
+            command.envs(acts_as_tiler.then_some(("EMBERFIELD_ACT_AS_TILER", "1"))).succeeds();
+            let drawn = image::DynamicImage::from(sandbox.picture("still.png").0).into_rgb8();
             let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(&name);
-            if std::env::var_os("EMBERFIELD_REWRITE_GOLDEN").is_some() {
+            if std::env::var_os("EMBERFIELD_REWRITE_GOLDEN").is_some() && !acts_as_tiler {
                 drawn.save(&file).unwrap();
             }
             faults.extend(fault(&name, &image::open(file).unwrap().into_rgb8(), &drawn));

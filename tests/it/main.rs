@@ -20,6 +20,7 @@ mod measure;
 mod outputs;
 mod panel;
 mod released;
+mod selftest;
 mod shows;
 mod support;
 mod usage_hints;

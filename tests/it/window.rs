@@ -108,3 +108,11 @@ fn a_visitor_drags_zooms_hovers_opens_and_closes_and_it_replays() {
     assert_eq!((live.0, &live.1["cell"]), (replayed.0, &replayed.1["cell"]));
     assert!(screen(live.1).distance(screen(replayed.1)) < 0.1);
 }
+
+#[test]
+fn a_screen_with_ten_bits_a_channel_gets_a_window() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::with_depth("320x180", 30));
+    let mut title = sandbox.emberfield("title EMBER --size 320x180 --duration 0.3 --loop=false --validate");
+    let notes = title.env("DISPLAY", &desktop.display).succeeds().notes;
+    assert!(!notes.contains("drawing failed"), "{notes}");
+}

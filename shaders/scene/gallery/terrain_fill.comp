@@ -1,4 +1,5 @@
 // Evaluates the noise for a chunk that has come into view, once. One workgroup fills one slot.
+#extension GL_EXT_control_flow_attributes : require
 #include "lib/common.glsl"
 #include "scene/gallery/simplex.glsl"
 
@@ -12,24 +13,26 @@ const uint CELLS_PER_THREAD = CHUNK_CELLS / GROUP_SIZE;
 
 shared float densities[CHUNK_CELLS];
 
-float sum_of_layers(uint first, uint end, ivec2 cell) {
-    float sum = 0.0;
-    for (uint i = first; i < end; i++) {
-        sum += table.layers[i].weight * simplex(table.layers[i], cell) + table.layers[i].bias;
+// The density, the height, and the jitter along x and z.
+vec4 sums_of_layers(ivec2 cell) {
+    vec4 sums = vec4(0.0);
+    // Unrolled, this would be the longest shader by far.
+    [[dont_unroll]] for (uint i = 0u; i < LAYER_COUNT; i++) {
+        bvec4 belongs = bvec4(i < FIRST_HEIGHT_LAYER, i >= FIRST_HEIGHT_LAYER && i < JITTER_X_LAYER, i == JITTER_X_LAYER, i == JITTER_Z_LAYER);
+        sums += vec4(belongs) * (table.layers[i].weight * simplex(table.layers[i], cell) + table.layers[i].bias);
     }
-    return sum;
+    return sums;
 }
 
 Cell evaluate(ivec2 chunk, uint index) {
     ivec2 within = ivec2(index % CHUNK_SIDE, index / CHUNK_SIDE);
     ivec2 cell = chunk * int(CHUNK_SIDE) + within;
-    vec2 jitter = vec2(sum_of_layers(JITTER_X_LAYER, JITTER_Z_LAYER, cell), sum_of_layers(JITTER_Z_LAYER, LAYER_COUNT, cell));
+    vec4 sums = sums_of_layers(cell);
     bool on_land = all(lessThan(uvec2(cell - land.corner), uvec2(land.size)));
-    float density = on_land ? sum_of_layers(0u, FIRST_HEIGHT_LAYER, cell) : -1.0;
+    float density = on_land ? sums.x : -1.0;
     // From integers, since the last bits of a float differ between drivers.
     uint seed = hash(hash(uint(cell.x)) + uint(cell.y));
-    return Cell(vec2(within) * CELL_SIZE + jitter, sum_of_layers(FIRST_HEIGHT_LAYER, JITTER_X_LAYER, cell),
-                packSnorm2x16(vec2(0.5 * density, 0.0)) | seed << 16);
+    return Cell(vec2(within) * CELL_SIZE + sums.zw, sums.y, packSnorm2x16(vec2(0.5 * density, 0.0)) | seed << 16);
 }
 
 void main() {

@@ -75,17 +75,8 @@ fn denied_render_node(folder: &Path) -> Option<PathBuf> {
 impl fmt::Display for Inventory {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (rank, device) in self.devices.iter().enumerate() {
-            let Adapter { index, name, driver, vulkan, .. } = device;
-            let labels = [
-                (rank == 0 && device.unusable.is_none(), "the default"),
-                (device.software, "software"),
-                (device.tiler, "tile-based"),
-                (device.atomics_64, "64-bit atomics"),
-                (device.timestamps, "timestamps"),
-                (device.unusable.is_some(), device.unusable.unwrap_or_default()),
-            ];
-            let labels: Vec<_> = labels.iter().filter_map(|&(has, name)| has.then_some(name)).collect();
-            writeln!(out, "device {index}: {name}\n  Vulkan {vulkan}, {driver}\n  {}", labels.join(", "))?;
+            let note = if rank == 0 && device.unusable.is_none() { " (the default)" } else { "" };
+            writeln!(out, "device {}{note}: {device}", device.index)?;
         }
         for (index, monitor) in self.monitors.iter().enumerate() {
             writeln!(out, "monitor {index}: {monitor}")?;

@@ -16,6 +16,7 @@ mod report;
 mod saving;
 #[cfg_attr(not(windowed), path = "no_screen.rs")]
 mod screen;
+mod selftest;
 mod signals;
 #[cfg(test)]
 mod tests;
@@ -59,6 +60,7 @@ enum Command {
     Tune(tune::Tune),
     Calibrate(calibrate::Calibrate),
     Devices(devices::Devices),
+    Selftest(selftest::Selftest),
     Completions(completions::Completions),
     /// Compiles changed GLSL into shaders/spirv
     #[cfg(feature = "live-shaders")]
@@ -96,6 +98,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Tune(command)) => command.run(),
         Some(Command::Calibrate(command)) => command.run(),
         Some(Command::Devices(command)) => command.run(),
+        Some(Command::Selftest(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(Cli::command()),
         #[cfg(feature = "live-shaders")]
         Some(Command::Shaders) => crate::gpu::LiveShaders::default().refresh().map(drop),

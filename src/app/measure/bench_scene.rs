@@ -10,7 +10,7 @@ use image::RgbImage;
 use super::picture;
 use super::work::Counted;
 use crate::engine::{Canvas, Playback, Target};
-use crate::gpu::{Gpu, PassTime};
+use crate::gpu::{Gpu, PassTime, ShaderStats};
 use crate::render::RenderPath;
 use crate::scene::RenderMode;
 use crate::show::Show;
@@ -48,7 +48,8 @@ pub struct BenchScene {
 
 impl BenchScene {
     pub fn new(gpu: &Rc<Gpu>, show: &Show) -> Result<Self> {
-        let playback = Playback::new(gpu, show.clone(), show.size(), RenderMode::Benchmark)?;
+        let mut playback = Playback::new(gpu, show.clone(), show.size(), RenderMode::Benchmark)?;
+        playback.time_passes(true);
         let moving = show.scenes[0].spec.load(&show.context())?.moving.filter(|span| !span.is_empty());
         Ok(Self { playback, moving, canvas: Canvas::new(gpu, show.size())?, last: f64::NEG_INFINITY })
     }
@@ -99,6 +100,20 @@ impl BenchScene {
         Ok(Counted { time, path: self.workload()?.0, tasks, memory_bytes, stats: self.playback.particle_stats()? })
     }
 
+    /// What the shaders that these frames ran cost, where the driver tells.
+    pub fn shaders_of(&self, frames: &[Counted]) -> Vec<ShaderStats> {
+        let tasks = || frames.iter().flat_map(|frame| &frame.tasks);
+        let mut shaders = Vec::new();
+        for stats in self.playback.gpu().shader_stats() {
+            if tasks().any(|task| (task.name, task.variant) == (stats.pipeline, stats.variant))
+                && !shaders.contains(&stats)
+            {
+                shaders.push(stats);
+            }
+        }
+        shaders
+    }
+
     /// The last frame: premultiplied RGBA8, row by row.
     pub fn pixels(&mut self) -> Result<Vec<u8>> {
         self.playback.read(&self.canvas)
@@ -129,6 +144,6 @@ impl BenchScene {
         let submission = self.playback.draw_at(time, Target::Canvas(&self.canvas))?;
         let cpu_ms = elapsed_ms();
         self.playback.wait(submission)?;
-        Ok(Sample { time, frame_ms: elapsed_ms(), cpu_ms, passes: self.playback.pass_times()? })
+        Ok(Sample { time, frame_ms: elapsed_ms(), cpu_ms, passes: self.playback.pass_times() })
     }
 }

@@ -1,8 +1,9 @@
-//! Benchmarks, estimates for devices that are not here, and the search for a profile that fits a budget.
+//! The self-test, benchmarks, estimates for devices that are not here, and the search for a profile that fits a budget.
 //!
 //! Frames are timed one at a time, from the start of their CPU work until the device has finished them. Their work
 //! is counted in other frames, so that counting costs the timed ones nothing.
 
+mod bandwidth;
 mod baseline;
 mod bench_scene;
 mod comparison;
@@ -12,8 +13,8 @@ mod picture;
 mod report;
 mod runner;
 mod scenes;
+mod selftest;
 mod spreadsheet;
-
 mod stored;
 mod table;
 #[cfg(test)]
@@ -27,5 +28,5 @@ pub use self::html::Page;
 pub use self::report::Report;
 pub use self::runner::{BenchRunner, Plan};
 pub use self::scenes::{Case, SUITE, Sweep};
-
+pub use self::selftest::Selftest;
 pub use self::tune::tune;

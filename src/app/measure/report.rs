@@ -11,7 +11,7 @@ use super::stored::Stamp;
 use super::table::{Table, format_number};
 use super::work::{MEGABYTE, Verdict, Work};
 use crate::core::math::statistics::{Percentiles, median};
-use crate::gpu::Adapter;
+use crate::gpu::{Adapter, ShaderStats};
 use crate::render::RenderPath;
 
 #[derive(Serialize)]
@@ -50,6 +50,8 @@ pub struct Run {
     pub work_source: Provenance,
     #[serde(flatten)]
     pub work: Work,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shaders: Vec<ShaderStats>,
     pub budget_ms: f64,
     pub budgets: Vec<Verdict>,
     /// Whether it is within all of them.
@@ -158,6 +160,18 @@ impl Run {
     pub fn label(&self) -> String {
         let swept = self.sweep.iter().map(|(setting, value)| format!(" {setting}={value}"));
         (self.scene.clone() + &String::from_iter(swept)).replace(char::is_control, " ")
+    }
+
+    pub(super) fn shader_table(&self) -> Option<Table> {
+        let columns = ["shader", "compiled as", "variant", "instructions", "registers", "spills"];
+        let mut table =
+            Table::new(format!("The shaders of {}, as this driver compiles them", self.label()), &columns, 2);
+        for stats in &self.shaders {
+            let figures = [Some(stats.variant.into()), stats.instructions, stats.registers, stats.spills];
+            let figures = figures.map(|figure| figure.map_or_else(|| "-".into(), |figure| figure.to_string()));
+            table.push([stats.shader.into(), stats.executable.clone()], figures);
+        }
+        (!self.shaders.is_empty()).then_some(table)
     }
 
     pub fn size_text(&self) -> String {

@@ -59,7 +59,7 @@ impl BenchRunner {
 
     /// Drop one scene before asking for the next: they share the device's queue.
     pub fn bench_scene(&mut self, show: &Show) -> Result<BenchScene> {
-        let options = device_options(show);
+        let options = DeviceOptions { shader_stats: self.absent.is_none(), ..device_options(show) };
         let kept = self.open.take().filter(|(open, _)| *open == options).map(|(_, gpu)| gpu);
         let gpu = kept.map_or_else(|| Gpu::open(&options, None), Ok)?;
         BenchScene::new(&self.open.insert((options, gpu)).1, show)
@@ -78,7 +78,8 @@ impl BenchRunner {
         let mut bench_scene = self.scene_on_the_faster_path(&case.show)?;
         let counted = plan.frames.min(if bench_scene.is_steady() { COUNTED_STEADY_FRAMES } else { COUNTED_FRAMES });
         let counted = bench_scene.moments(counted, plan.warm_up).into_iter().map(|time| bench_scene.count(time));
-        let work = Work::peak(&counted.collect::<Result<Vec<_>>>()?);
+        let counted = counted.collect::<Result<Vec<_>>>()?;
+        let (work, shaders) = (Work::peak(&counted), bench_scene.shaders_of(&counted));
         let reference_frame = plan.illustrate.then(|| bench_scene.reference_frame()).transpose()?;
         let (samples, sustained) = self.samples(&mut bench_scene, plan)?;
 
@@ -102,6 +103,7 @@ impl BenchRunner {
             passes: passes(&samples),
             work_source: Provenance::Counted,
             work,
+            shaders,
             budget_ms: show.budget_ms(),
             within_budget: budgets.iter().all(|verdict| verdict.within),
             budgets,

@@ -11,25 +11,25 @@ use crate::core::layout::UiVertex;
 use crate::core::math::PixelRect;
 use crate::core::math::packing::pack_unorm_2x16;
 use crate::engine::Playback;
-use crate::gpu::{Format, Gpu, Image};
+use crate::gpu::{Buffer, Commands, Format, Gpu, Image};
 use crate::render::{Overlay, UiMesh};
 
 #[derive(Default)]
 pub struct Painter {
     /// The letters, which are the panel's only texture, and the device that holds them.
     atlas: Option<(Rc<Gpu>, Rc<Image>)>,
-    sheet: Option<(UVec2, Rc<UiMesh>)>,
+    mesh: Option<(UVec2, Rc<UiMesh>)>,
 }
 
 impl Painter {
     /// Whether the last mesh can be drawn again: the frame has kept its size, and the device has not been lost.
     pub fn suits(&self, playback: &Playback) -> bool {
         self.atlas.as_ref().is_some_and(|(gpu, _)| Rc::ptr_eq(gpu, playback.gpu()))
-            && self.sheet.as_ref().is_some_and(|(frame, _)| *frame == playback.frame_size())
+            && self.mesh.as_ref().is_some_and(|(frame, _)| *frame == playback.frame_size())
     }
 
     pub fn patch(&self) -> Option<Overlay> {
-        self.sheet.as_ref().map(|(_, sheet)| Overlay::UiMesh(sheet.clone()))
+        self.mesh.as_ref().map(|(_, mesh)| Overlay::UiMesh(mesh.clone()))
     }
 
     pub fn paint(&mut self, playback: &mut Playback, context: &Context, mut output: FullOutput) -> Result<()> {
@@ -49,21 +49,22 @@ impl Painter {
             let [min, max] = [clip_rect.min, clip_rect.max].map(|corner| pixel(corner).round().as_ivec2());
             batches.push((first..vertices.len() as u32, PixelRect { min, max }));
         }
-        self.sheet = None;
+        self.mesh = None;
         if vertices.is_empty() {
             return Ok(());
         }
-        let sheet = playback.submit(|commands| {
-            let texture = kept.map(|(_, texture)| anyhow::Ok(texture)).unwrap_or_else(|| {
-                let atlas = context.fonts(|fonts| fonts.image());
-                let bytes: Vec<_> = atlas.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
-                let size = UVec2::from_array(atlas.size.map(|side| side as u32));
-                commands.texture("panel letters", size, Format::R8G8B8A8_UNORM, &[&bytes]).map(Rc::new)
-            })?;
-            Ok(UiMesh { vertices: commands.upload("panel", bytemuck::cast_slice(&vertices))?, texture, batches })
-        })?;
-        self.atlas = Some((playback.gpu().clone(), sheet.texture.clone()));
-        self.sheet = Some((playback.frame_size(), Rc::new(sheet)));
+        let upload_atlas = |commands: &mut Commands| {
+            let atlas = context.fonts(|fonts| fonts.image());
+            let bytes: Vec<_> = atlas.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
+            let size = UVec2::from_array(atlas.size.map(|side| side as u32));
+            commands.texture("panel letters", size, Format::R8G8B8A8_UNORM, &[&bytes]).map(Rc::new)
+        };
+        let texture = kept.map_or_else(|| playback.submit(upload_atlas), |(_, texture)| Ok(texture))?;
+        // A submission of its own would take a frame's slot, and so stop CPU and GPU from overlapping.
+        let vertices = Buffer::filled(playback.gpu(), "panel", bytemuck::cast_slice(&vertices))?;
+        let mesh = UiMesh { vertices, texture, batches };
+        self.atlas = Some((playback.gpu().clone(), mesh.texture.clone()));
+        self.mesh = Some((playback.frame_size(), Rc::new(mesh)));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The adaptive mode's controller: frame times in, a place on the quality curve out.
 //!
 //! It falls as soon as frames are steadily late, and rises only after a calm in which even the heaviest frames would
-//! fit the next level. A level that has failed is tried again after ever longer waits, so the picture does not hunt.
+//! fit the next level, or after a long one. A level that has failed is tried again after ever longer waits, so the picture does not hunt.
 
 use glam::FloatExt;
 
@@ -24,6 +24,8 @@ const FALLING_LEVELS_PER_SECOND: f64 = 6.0;
 const RISING_LEVELS_PER_SECOND: f64 = 2.0;
 /// Longer than a title's loop, so that its busiest moment is seen.
 const CALM_SECONDS: f64 = 5.0;
+/// A GPU that slows its clock to save power looks fairly busy at any quality. After this long, a level is tried anyway.
+const LONG_CALM_SECONDS: f64 = 60.0;
 /// A heavy load counts for about this long.
 const MEMORY_SECONDS: f64 = 60.0;
 /// The wait before a level that has failed is tried again: the first, its growth and the longest.
@@ -162,6 +164,8 @@ impl Governor {
     fn rise(&mut self, seconds: f64, heaviest: f64) -> GovernorState {
         self.failure.take_if(|(level, _)| self.goal <= *level && self.probation_seconds <= 0.0);
         let stride = if heaviest > AMBIGUOUS { 1 } else { (levels(COMFORTABLE / heaviest) as u8).min(LONGEST_STRIDE) };
+        let long_calm = self.failure.map_or(LONG_CALM_SECONDS, |(_, patience)| patience * PATIENCE_GROWTH);
+        let stride = stride.max((seconds >= long_calm).into());
         // With room for the longest stride, whatever made that level fail has passed.
         let wait = |patience| if stride == LONGEST_STRIDE { FIRST_PATIENCE_SECONDS } else { patience };
         let barred = self.failure.filter(|&(level, patience)| level < self.goal && seconds < wait(patience));

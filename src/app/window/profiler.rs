@@ -25,17 +25,19 @@ impl FrameProfiler {
         self.panel.as_mut().filter(|panel| panel.is_open)
     }
 
-    /// Takes in how the last frame went, and sets the engine up for the next.
+    /// Takes in how the last finished frame went, and sets the engine up for the next.
     pub fn prepare(&mut self, playback: &mut Playback, window: &Window, is_live: bool) -> Result<()> {
         let scene = playback.now().scene;
         let is_adaptive = is_live && playback.show().stage.adaptive;
         playback.overlay = None;
-        if !is_adaptive && self.open_panel().is_none() {
+        let is_timed = is_adaptive || self.open_panel().is_some();
+        playback.time_passes(is_timed);
+        if !is_timed {
             self.last_frame = None;
             playback.overrides = ViewOverrides::default();
             return Ok(());
         }
-        let (passes, now) = (playback.pass_times()?, Instant::now());
+        let (passes, now) = (playback.pass_times(), Instant::now());
         let interval = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
         let busy = passes.iter().map(|pass| pass.gpu_ms / 1e3).reduce(|sum, pass| sum + pass);
         let mut overrides = ViewOverrides::default();

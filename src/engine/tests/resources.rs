@@ -70,3 +70,36 @@ fn twenty_million_particles_draw_the_picture_of_one_million() {
     let difference = harness.still(1.2).shrunk(20).difference(&expected);
     assert!(harness.playback.workload().unwrap().1 > 19_800_000 && difference < 12.0, "{difference}");
 }
+
+#[test]
+fn passes_are_timed_only_on_request_and_reading_the_times_never_waits() {
+    let mut harness = Harness::of_title("size=160x90 path=compute");
+    harness.next(1.5);
+    assert!(harness.playback.pass_times().is_empty());
+    harness.playback.time_passes(true);
+    (0..crate::gpu::FRAMES_IN_FLIGHT).for_each(|_| harness.draw(1.6));
+    assert!(harness.playback.pass_times().is_empty());
+    harness.draw(1.7);
+    assert!(harness.playback.pass_times().iter().any(|pass| pass.name == "compose"));
+}
+
+#[test]
+fn after_a_live_scenes_first_frame_no_visitor_waits_for_a_pipeline() {
+    let shows = [title("then=ASH path=raster"), title("path=compute"), gallery("path=compute tour=true")];
+    for show in shows {
+        let mut harness = Harness::open(show, RenderMode::Live, false);
+        harness.draw(0.0);
+        let warmed_up = harness.playback.gpu().pipelines_made().len();
+        let is_gallery = harness.playback.show().timeline().length().is_none();
+        for frame in 1..40 {
+            let time = f64::from(frame) * if is_gallery { 0.7 } else { 0.1 };
+            if !is_gallery && frame % 20 < 10 {
+                harness.playback.handle(Event::PointerMove { at: Vec2::new(frame as f32 / 40.0, 0.5) }).unwrap();
+            }
+            harness.playback.finish_loading(time).unwrap();
+            harness.draw(time);
+        }
+        let made = harness.playback.gpu().pipelines_made();
+        assert_eq!(made.len(), warmed_up, "{made:?}");
+    }
+}

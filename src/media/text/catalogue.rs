@@ -26,6 +26,10 @@ pub const BOLD_FROM: u16 = 550;
 static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
+    // fontdb knows no font folder on Android.
+    if cfg!(target_os = "android") {
+        ["/system/fonts", "/product/fonts"].into_iter().for_each(|folder| fonts.load_fonts_dir(folder));
+    }
     fonts
 });
 

@@ -56,17 +56,18 @@ impl Harness {
             commands.copy(buffer, &readback);
             Ok(())
         });
-        bytemuck::cast_slice(readback.bytes()).to_vec()
+        readback.to_vec()
     }
 
     /// What the simulation packs for the raster path, in a full HD frame.
     fn sprites(&mut self, drawable: &dyn Drawable) -> Vec<Sprite> {
         let bytes = drawable.capacity() * size_of::<Instance>();
         let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
-        let (target, variant) = (Target::Instances(&instances), sprite_variant(self.queue.gpu(), &drawable.params()));
+        let (target, variant) = (Target::Instances(&instances), sprite_variant(&drawable.params()));
         let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
         let count = self.run(|commands| {
-            let mut sink = SpriteSink { commands, target, region, scale: 1.0, variant, simulated: 0 };
+            let mut sink =
+                SpriteSink { commands, target, region, scale: 1.0, variant, batch_size: SEGMENT, simulated: 0 };
             drawable.simulate(&mut sink).map(|()| sink.simulated)
         });
         let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
@@ -88,6 +89,6 @@ impl Harness {
             commands.read_image(&image, &readback);
             Ok(())
         });
-        Frame::new(size, readback.bytes())
+        Frame::new(size, &readback.to_vec())
     }
 }

@@ -83,6 +83,7 @@ impl Animation {
             blending: self.blending,
             tint: self.tint,
             streaked: self.streaked,
+            particle_diameter: self.clips.iter().map(|clip| clip.buffer.motion.sizes.max_element()).fold(0.0, f32::max),
             bounds: particles.fold(Rect::EMPTY, Rect::union),
             solid_bounds: letters.fold(Rect::EMPTY, Rect::union),
             trailed: self.afterimage.0 > 0.0,

@@ -113,15 +113,32 @@ impl TitleDrawable {
         })
     }
 
+    /// The bits for stirring that its frames may have.
+    fn stir_variants(&self) -> impl Iterator<Item = u32> {
+        std::iter::once(0).chain(self.forces.is_some().then_some(layout::STIRRED))
+    }
+
+    fn compile_simulations(&self, sink: &mut SpriteSink) -> Result<()> {
+        let Some(Segment { particles, .. }) = self.segments.iter().flatten().next() else { return Ok(()) };
+        let (buffer, image) = (Bind::Storage(particles), Bind::Image(&self.flow));
+        let inputs = [buffer, buffer, self.paint, image, self.paint, image];
+        let variants =
+            self.animation.clips.iter().flat_map(|clip| self.stir_variants().map(|bit| clip.buffer.variant | bit));
+        variants.into_iter().try_for_each(|variant| sink.run(&SIMULATION, variant, &inputs, 0..1))
+    }
+
     fn draw_letters(&self, pass: &DrawPass, opacity: f32) -> Result<()> {
         let (animation, target) = (&self.animation, pass.frame.size());
         let (variant, dissolve_mask) = self.dissolve_mask();
         let (extent, hold) = self.interaction.as_ref().map_or((Vec2::ONE, 0.0), |it| (it.stir.extent, it.stir.hold));
-        let program = Program::fullscreen(
-            &shaders::LETTERS_FRAG,
-            variant | layout::variant([(animation.paint.is_gradient(), layout::GRADIENT)]),
-            Blend::Over,
-        );
+        let gradient = layout::variant([(animation.paint.is_gradient(), layout::GRADIENT)]);
+        let program = |stirred| Program::fullscreen(&shaders::LETTERS_FRAG, stirred | gradient, Blend::Over);
+        if pass.is_dry_run() {
+            let binds = [dissolve_mask, dissolve_mask, self.paint];
+            return self
+                .stir_variants()
+                .try_for_each(|stirred| pass.draw(&program(stirred), &binds, &(), pass.frame, 1));
+        }
         let time = animation.clock(self.seconds);
         for (mask, image) in animation.masks.iter().zip(&self.masks).filter(|(mask, _)| mask.is_shown_at(time)) {
             let push = Letters {
@@ -142,7 +159,7 @@ impl TitleDrawable {
                 hold,
             };
             let within = mask.bounds.pixels(target.y as f32 / DESIGN_HEIGHT, target);
-            pass.draw(&program, &[Bind::Texels(image), dissolve_mask, self.paint], &push, within, 1)?;
+            pass.draw(&program(variant), &[Bind::Texels(image), dissolve_mask, self.paint], &push, within, 1)?;
         }
         Ok(())
     }
@@ -181,6 +198,9 @@ impl Drawable for TitleDrawable {
     }
 
     fn simulate(&self, sink: &mut SpriteSink) -> Result<()> {
+        if sink.commands.is_dry_run() {
+            return self.compile_simulations(sink);
+        }
         let clock = self.animation.clock(self.seconds);
         let Some(index) = self.animation.clip_at(clock) else { return Ok(()) };
         let clip = &self.animation.clips[index];

@@ -36,7 +36,12 @@ impl Desktop {
 
     /// With no window manager, on one screen of this size.
     pub fn bare(size: &str) -> Self {
-        let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x24");
+        Self::with_depth(size, 24)
+    }
+
+    /// The same, with so many bits to a pixel.
+    pub fn with_depth(size: &str, depth: u32) -> Self {
+        let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x{depth}");
         let mut server =
             Process::start(Command::new("Xvfb").args(options.split(' ')).stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb died").unwrap();

@@ -8,7 +8,7 @@ use crate::render::RenderPath;
 pub const CPU: &str = "cpu";
 
 /// Variant bits that the device decides, and that are therefore already in its prices.
-const OF_THE_DEVICE: u32 = layout::WIDE_ATOMICS | layout::ON_CPU;
+const OF_THE_DEVICE: u32 = layout::WIDE_ATOMICS;
 
 /// So many of one thing.
 #[derive(Debug)]

@@ -18,7 +18,10 @@ impl Page for Report {
         let (mut body, passes) = (table(&times) + &String::from_iter(comparison), self.pass_names());
         body.extend(sweep(&self.runs));
         body += &table(&counts);
-        body.extend(self.runs.iter().map(|run| card(run, &passes)));
+        for run in &self.runs {
+            body += &card(run, &passes);
+            body.extend(run.shader_table().map(|shaders| table(&shaders)));
+        }
         let (within, all) = (self.runs.iter().filter(|run| run.within_budget).count(), self.runs.len());
         let lead = format!("{within} of {all} {} within every budget", if all == 1 { "run" } else { "runs" });
         page("Benchmark", &lead, &self.device, self.runs.first().map_or(Provenance::Measured, |run| run.source), &body)

@@ -114,13 +114,7 @@ impl Space {
                 }
                 Knob::Afterimage => profile.afterimage = false,
                 Knob::Glow => profile.glow = false,
-                Knob::Path => {
-                    profile.path = Some(if profile.path == Some(RenderPath::Raster) {
-                        RenderPath::Compute
-                    } else {
-                        RenderPath::Raster
-                    })
-                }
+                Knob::Path => profile.path = Some(profile.path.map_or(RenderPath::Raster, RenderPath::other)),
             }
         }
         // Particles are let grow as they thin out or lose their glow, so that brightness holds.

@@ -71,8 +71,8 @@ fn a_slow_device_reaches_its_rate_in_seconds_gives_up_little_and_stays_there() {
         let needed = levels(work / (1.0 - device.overhead));
         assert!(run.rate(6.0..10.0) > 57.0 && run.rate(6.0..HOUR) > 57.0, "{device:?} at {work}");
         assert!(run.level_at(HOUR / 2.0) < needed + 2.5, "{device:?} at {work}: {}", run.level_at(HOUR / 2.0));
-        // With no timestamps, only trying tells whether there is room.
-        let most = if device.has_timestamps && device.noise < 0.1 { 0 } else { 7 };
+        // Only trying tells whether a clock could rise. With no timestamps, it is the only way to find any room.
+        let most = if device.has_timestamps && device.noise < 0.1 { 3 } else { 7 };
         assert!(run.relapses(200.0..HOUR) <= most, "{device:?} at {work}: {}", run.relapses(200.0..HOUR));
         assert!(run.0.windows(2).all(|two| (two[1][2] - two[0][2]).abs() <= 6.001 * two[1][1]));
     }
@@ -118,4 +118,17 @@ fn quality_is_not_given_up_for_nothing_but_is_where_it_helps() {
     assert!(held_up.during(20.0..400.0).all(|frame| frame[2] == 0.0));
     let hopeless = Run::new(PLAIN, 400.0, |_| 20.0);
     assert!(hopeless.during(20.0..400.0).all(|frame| frame[2] == 12.0));
+}
+
+#[test]
+fn quality_returns_on_a_gpu_whose_clock_follows_its_load() {
+    let (mut governor, mut lowest) = (Governor::default(), 0.0f64);
+    for frame in 0..60 * 900 {
+        let needed = if frame < 600 { 3.0 } else { 0.5 } * f64::from(governor.quality().density());
+        // The clock slows until the GPU is busy for four fifths of each frame.
+        governor
+            .observe(FrameTime { interval: BUDGET * needed.max(1.0), busy: Some(BUDGET * needed.max(0.8)) }, BUDGET);
+        lowest = lowest.max(governor.level);
+    }
+    assert!(lowest >= 6.0 && governor.level == 0.0, "{lowest}, then {}", governor.level);
 }

@@ -17,6 +17,11 @@ const EROSION_CYCLES_PER_SECOND: f64 = 0.06;
 const HALO_SPREAD: f32 = 1.2;
 
 pub fn draw(pass: &DrawPass, view: &GalleryView, photos: &Photos) -> Result<()> {
+    if pass.is_dry_run() {
+        let shaders = [&shaders::NODE_FRAG_THUMBNAIL, &shaders::NODE_FRAG_WHOLE, &shaders::CAPTION_FRAG];
+        let binds = [Bind::Image(&photos.thumbnails)];
+        return shaders.into_iter().try_for_each(|shader| pass.draw(&over(shader), &binds, &(), pass.frame, 1));
+    }
     let first_open = view.nodes.iter().position(|node| node.detail > 0.0);
     for (index, node) in view.nodes.iter().enumerate().filter(|(_, node)| node.visibility > 0.0) {
         if first_open == Some(index) {
@@ -44,6 +49,9 @@ pub fn draw(pass: &DrawPass, view: &GalleryView, photos: &Photos) -> Result<()> 
 
 /// Paper glows; a photo does not.
 pub fn draw_halos(pass: &DrawPass, view: &GalleryView) -> Result<()> {
+    if pass.is_dry_run() {
+        return pass.draw(&over(&shaders::HALO_FRAG), &[], &(), pass.frame, 1);
+    }
     let scale = pass.frame.size().as_vec2() / view.frame.as_vec2();
     for node in &view.nodes {
         let sprite = NodeSprite {

@@ -41,6 +41,7 @@ impl Terrain {
             blending: Blending::Add,
             tint: None,
             streaked: false,
+            particle_diameter: 6.0,
             bounds: Rect { min: Vec2::ZERO, max: design_size(view.frame) },
             solid_bounds: Rect::EMPTY,
             trailed,
