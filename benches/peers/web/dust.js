@@ -1,5 +1,6 @@
 // The `dust` and `confetti` workloads of ../README.md. Each export returns a function that draws one frame.
 import * as THREE from 'three';
+import { withEffects } from './effects.js';
 
 const BACKGROUND = '#1e1b4b';
 
@@ -69,10 +70,10 @@ const fragmentShader = `
 /**
  * @param {THREE.WebGLRenderer} renderer
  * @param {number} count
- * @param {{points?: boolean, tinted?: boolean}} options
+ * @param {{points?: boolean, tinted?: boolean, effects?: {afterimage: number, bloom: boolean}}} options
  * @returns {(time: number) => void}
  */
-export function withThree(renderer, count, { points = false, tinted = false }) {
+export function withThree(renderer, count, { points = false, tinted = false, effects }) {
   const { motion, life, tint } = particles(count);
   const Attribute = points ? THREE.BufferAttribute : THREE.InstancedBufferAttribute;
   const geometry = points ? new THREE.BufferGeometry() : instancedQuad();
@@ -90,9 +91,10 @@ export function withThree(renderer, count, { points = false, tinted = false }) {
   const camera = new THREE.Camera();
   renderer.sortObjects = false;
   renderer.setClearColor(BACKGROUND);
+  const render = effects ? withEffects(renderer, scene, camera, effects) : () => renderer.render(scene, camera);
   return (time) => {
     material.uniforms.time.value = time;
-    renderer.render(scene, camera);
+    render();
   };
 }
 
