@@ -62,7 +62,20 @@ fn start(scratch: &Scratch) -> Result<()> {
     for (name, text) in &texts {
         scratch.time(name, &["title", text, "--time", "1.6", "--out", "x.png"])?;
     }
-    scratch.time("the gallery", &["gallery", "--zoom", "0.9", "--out", "x.png"])
+    scratch.time("the gallery", &["gallery", "--zoom", "0.9", "--out", "x.png"])?;
+    photo(&scratch.0.join("logo.jpg"), 4000, 3000)?;
+    scratch.time("a 12 MP photo as a logo", &["title", "--image", "logo.jpg", "--time", "1.6", "--out", "x.png"])?;
+    let titles = (0..5000).map(|index| format!("[[scene]]\nkind = 'title'\ntext = 'No. {index}'\n"));
+    fs::write(scratch.0.join("long.toml"), String::from_iter(titles))?;
+    scratch.time("the end of a show of 5,000 titles", &["play", "long.toml", "--time", "15000", "--out", "x.png"])?;
+    for arguments in [["title", "EMBER", "--time", "1.6"], ["gallery", "--zoom", "0.9", "--time=0"]] {
+        // No thumbnails, no compiled shaders, and no verdict on the path.
+        let empty = tempfile::tempdir_in(&scratch.0)?;
+        let Cost { seconds, megabytes } =
+            Scratch(empty.path().to_owned()).run(&[&arguments[..], &["--out", "x.png"]].concat())?;
+        println!("{:36}{seconds:8.2} s {megabytes:6.0} MB", format!("{}, cold", arguments[0]));
+    }
+    Ok(())
 }
 
 fn sizes(scratch: &Scratch) -> Result<()> {
@@ -181,7 +194,9 @@ fn library(_: &Scratch) -> Result<()> {
 
 /// How long a kiosk takes to start, and its frame rate while three OSC faders each send 60 values a second.
 fn kiosk(scratch: &Scratch) -> Result<()> {
-    const TITLE: &str = "[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\nhold = 600\ncrisp = false\n";
+    // With a moving background, since a picture that stands still is not drawn.
+    const TITLE: &str =
+        "[[scene]]\nkind = 'title'\ntext = 'NORTHERN'\nhold = 600\ncrisp = false\nbackground-motion = 'breathe'\n";
     let faders = [
         ("live", TITLE, [("glow", 0.5), ("speed", 100.0), ("opacity", 0.5)]),
         ("rebuilding", TITLE, [("font-size", 100.0), ("bend", 0.1), ("tracking", 0.05)]),

@@ -45,6 +45,7 @@ mod api;
 struct Manual;
 
 pub use self::core::math::{Curve, Rotation};
+pub use self::media::encode::VideoQuality;
 #[cfg(windowed)]
 pub use api::Player;
 pub use api::{Error, ErrorKind, Frame, Gallery, Renderer, Scene, SettingValue, Title};

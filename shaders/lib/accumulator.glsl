@@ -6,7 +6,8 @@
 // integer sum, so the result is exact and does not depend on the order of the particles.
 #include "lib/tiles.glsl"
 
-const float LANE_UNITS = 2048.0; // to a weight of one; values are even, which keeps the lowest bit free
+// To a weight of one. Values are even, which keeps the lowest bit free. Added light is often faint, and so has finer steps.
+#define LANE_UNITS (has(ADDITIVE) ? 4096.0 : 2048.0)
 const uint HAS_CARRIES = 1u;
 
 ivec2 cell_of(ivec2 pixel) {

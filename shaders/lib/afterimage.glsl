@@ -22,10 +22,13 @@ uvec2 pack_trail(vec4 colour) {
     return has(COLOURED) ? pack_lanes(uvec4(round_to_int(colour * 65535.0))) : uvec2(floatBitsToUint(colour.a), 0u);
 }
 
-// Takes a pixel inside the region.
+// Without the tile mask, it takes only a pixel inside the region.
 vec4 trailed_particles_at(ivec2 pixel, Afterimage afterimage) {
-    vec4 particles = particles_at(pixel, afterimage.resolve);
-    if (!has(TRAILING)) {
+    vec4 particles = vec4(0.0);
+    if (tile_has(TILE_PARTICLES)) {
+        particles = particles_at(pixel, afterimage.resolve);
+    }
+    if (!has(TRAILING) || !tile_has(TILE_PARTICLES | TILE_TRAILS)) {
         return particles;
     }
     bool is_wide = has(COLOURED) && !has(ADDITIVE);
@@ -33,7 +36,8 @@ vec4 trailed_particles_at(ivec2 pixel, Afterimage afterimage) {
     uvec2 before = uvec2(low_words[index], is_wide ? high_words[index] : 0u);
     particles = max(particles, unpack_trail(before, afterimage.resolve.tint) * afterimage.kept - afterimage.subtracted);
     uvec2 after = pack_trail(particles);
-    if (after != before) {
+    // On a CPU, a store is cheaper than a branch that cannot be predicted.
+    if (ON_CPU || after != before) {
         low_words[index] = after.x;
         if (is_wide) {
             high_words[index] = after.y;

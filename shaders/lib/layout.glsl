@@ -20,10 +20,14 @@ const uint BREATHING = 8192u;
 const uint STATIC = 16384u; // the background crackles
 const uint CHECKERED = 32768u;
 const uint CONTRAST_TINTED = 65536u; // the contrast guard may adapt the ink
+const uint MASKED = 131072u; // per-pixel passes run only on the tiles that need them
 const uint DEFOCUSED = 262144u;
 const uint GRADIENT = 524288u; // a title's colour has several stops
 const uint THINNED = 1048576u; // only some of a title's particles are drawn
 const uint STIRRED = 4194304u; // pointers are moving a title's particles
+const uint IN_CELLS = 8388608u; // the glow's blocks are whole accumulator cells of 2x2 pixels
+const uint MONO_GLOW = 16777216u; // the glow's images hold only alpha, in their one channel
+const uint KEEPS_CULLED = 33554432u; // culled particles are packed too, to be counted
 const uint OVERDRAW = 2097152u; // particles count the pixels that they shade, in place of drawing them
 
 // The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
@@ -32,7 +36,16 @@ const uint OVERDRAW_REDS = 0xfffc842u;
 const uint OVERDRAW_GREENS = 0xfa53222u;
 const uint OVERDRAW_BLUES = 0xb237996u;
 
-const int TILE_BITS = 6; // per-pixel buffers are stored in tiles of 64 x 64 pixels
+const int TILE_BITS = 5; // per-pixel buffers are stored, and per-pixel passes are skipped, in tiles of 32 x 32 pixels
+const int MOST_TILES_ACROSS = 1024;
+
+// Bits of a tile's word in the tile mask. Its upper half is the brightest that the tile's trails can be, as a unorm16.
+const uint TILE_TOUCHED = 1u; // the simulation has drawn here
+
+const uint TILE_PARTICLES = 4u; // what TILE_TOUCHED becomes once the tiles are classified
+const uint TILE_TRAILS = 8u;
+const uint TILE_GLOW = 16u;
+const uint TILE_ANY = 32u; // every tile has it
 
 // The part of the particle layer that particles may touch, in pixels. The accumulator covers just this, in whole tiles.
 struct Region {
@@ -40,13 +53,18 @@ struct Region {
     ivec2 size;
 };
 
+// Particles to a buffer. At 16 bytes each they fit the 128 MiB that every device allows, and one dispatch.
+const uint SEGMENT_SLOTS = 4194304u;
+
 // One dispatch of a simulation.
 struct Batch {
     Region region;
     uint first;
     uint count;
-    uint first_instance;
+    uint first_slot; // among all of the frame's sprites
+    uint sprites_per_thread;
     float scale; // layer pixels to a design pixel
+    uint unused;
 };
 
 // The fixed point of an instance's centre.
@@ -60,10 +78,16 @@ struct Instance {
     uint streak; // 2 x Float16
 };
 
-// One draw of instances.
+// One draw of instances. Each word of visible bits stands for 32 of them.
 struct SpriteBatch {
     vec2 pixel_to_clip;
-    uint first;
+    uint first_word;
+    uint last_word;
+};
+
+struct Compaction {
+    uint words;
+    uint words_per_batch;
 };
 
 // A title's particle. It never changes: where it is follows from the time.
@@ -141,6 +165,24 @@ struct Stir {
     float unused;
     vec2 also_unused;
     PointerSample pointers[MOST_STIR_ENTRIES];
+};
+
+// A rectangle of tiles, of which those with any of some bits are drawn.
+struct TileGrid {
+    vec2 tile_to_clip;
+    ivec2 first;
+    int columns;
+    uint wanted;
+    float point_size;
+    uint unused;
+};
+
+struct TileClassification {
+    ivec2 tiles;
+    vec2 tile_to_uv;
+    float kept; // as in Afterimage
+    float subtracted;
+    float faintest_glow; // the least alpha of the glow's image that shows
 };
 
 // Reads this frame's particles back out of the accumulator.
@@ -244,11 +286,11 @@ struct ChunkFills {
     ChunkFill entries[LIST_LENGTH];
 };
 
-// One particle for each cell of a chunk.
+// A run of particles for each cell of a chunk.
 struct ChunkInstance {
     vec2 corner; // the chunk's, from the eye
     uint slot;
-    uint detail; // 0 is the cell's own; later ones are scattered around it, and show only from nearer
+    uint detail; // the first: 0 is the cell's own; later ones are scattered around it, and show only from nearer
 };
 
 struct ChunkInstances {

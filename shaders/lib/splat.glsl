@@ -1,15 +1,17 @@
 // Adds a sprite to the accumulator.
 #include "lib/accumulator.glsl"
 #include "lib/sprite.glsl"
+#include "lib/tile_mask.glsl"
 
 #ifdef SPLAT_64
 layout(binding = 0) buffer Cells { uint64_t cells[]; };
 #else
 layout(binding = 0) buffer Cells { uint cells[]; };
 #endif
-layout(binding = 1) buffer Carries { uint carries[]; };
 
-void add_to_cell(uint cell, uvec2 amount) {
+
+void add_to_cell(Region region, ivec2 place, uvec2 amount) {
+    uint cell = cell_index(region, place);
 #ifdef SPLAT_64
     uvec2 before = unpackUint2x32(atomicAdd(cells[cell], packUint2x32(amount)));
     uvec2 after = unpackUint2x32(packUint2x32(before) + packUint2x32(amount));
@@ -20,6 +22,7 @@ void add_to_cell(uint cell, uvec2 amount) {
     // An amount is under half a lane, so a lane has wrapped exactly when its top bit has dropped.
     uvec2 wrapped = (before & ~after & 0x80008000u) >> 15;
     if ((wrapped.x | wrapped.y) != 0u) {
+        atomicOr(TILE_WORD((region.corner + (has(COLOURED) ? place : place * 2)) >> TILE_BITS), TILE_WRAPPED);
         atomicAdd(carries[2u * cell], wrapped.x);
         atomicAdd(carries[2u * cell + 1u], wrapped.y);
 #ifdef SPLAT_64
@@ -55,7 +58,7 @@ void splat(Sprite sprite, Region region, float rounding) {
         uvec2 amount = pack_lanes(uvec4(round_to_int(values * (0.5 * LANE_UNITS) + rounding))) << 1;
         // On a CPU, adding nothing is cheaper than a branch that cannot be predicted.
         if (ON_CPU || (amount.x | amount.y) != 0u) {
-            add_to_cell(cell_index(region, cell), amount);
+            add_to_cell(region, cell, amount);
         }
         cell = cell.x < last.x ? ivec2(cell.x + 1, cell.y) : ivec2(first.x, cell.y + 1);
     }

@@ -1,5 +1,5 @@
 // The trailed particles as an image of their own. Usually the compose pass does this work on its way.
-// variants: ACCUMULATOR IMAGE
+// variants: ACCUMULATOR ACCUMULATOR_64 IMAGE
 #include "lib/afterimage.glsl"
 
 layout(push_constant) uniform Push { Afterimage afterimage; };

@@ -1,5 +1,5 @@
 // The particles, their trails and their glow, over the background.
-// variants: ACCUMULATOR IMAGE
+// variants: ACCUMULATOR ACCUMULATOR_64 IMAGE
 #include "lib/afterimage.glsl"
 
 layout(binding = 4) uniform sampler2D glow;
@@ -10,11 +10,11 @@ layout(location = 0) out vec4 premultiplied;
 vec4 layer_at(vec2 pixel) {
 #ifdef IMAGE
     if (has(RESAMPLED)) {
-        return textureLod(layer, pixel * compose.pixel_to_layer, 0.0);
+        return tile_has(TILE_PARTICLES | TILE_TRAILS) ? textureLod(layer, pixel * compose.pixel_to_layer, 0.0) : vec4(0.0);
     }
 #endif
-    // Only a glow or a pattern takes this pass beyond the particles' region.
-    if (has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(floor_to_int(pixel), compose.afterimage.resolve.region)) {
+    // A glow or a pattern takes this pass beyond the particles' region.
+    if (!has(MASKED) && has(GLOWING | BREATHING | STATIC | CHECKERED) && !is_inside(floor_to_int(pixel), compose.afterimage.resolve.region)) {
         return vec4(0.0);
     }
     return trailed_particles_at(floor_to_int(pixel), compose.afterimage);
@@ -47,11 +47,16 @@ void main() {
     float rounding = (dither(pixel) - 0.5) / 255.0;
     vec4 ink = layer_at(pixel);
     ink = has(OVERDRAW) ? heat(ink.a * MOST_OVERDRAW) : ink;
-    if (has(GLOWING)) {
+    if (has(GLOWING) && tile_has(TILE_GLOW)) {
         vec4 halo = textureLod(glow, pixel * compose.pixel_to_uv, 0.0);
-        halo *= compose.glow + compose.bloom * halo.a;
         // Dithered through its alpha, so that it is the same over any background, and nothing where there is none.
-        halo *= clamp(halo.a + rounding, 0.0, 1.0) / max(halo.a, 1e-6);
+        if (has(MONO_GLOW)) {
+            float alpha = halo.r * compose.glow;
+            halo = compose.afterimage.resolve.tint * (clamp(alpha + rounding, 0.0, 1.0) * min(alpha * 1e6, 1.0));
+        } else {
+            halo *= compose.glow + compose.bloom * halo.a;
+            halo *= clamp(halo.a + rounding, 0.0, 1.0) / max(halo.a, 1e-6);
+        }
         ink += halo * (1.0 - ink);
     }
     vec4 background = compose.background;

@@ -1,20 +1,32 @@
 // The mean of a block of this frame's particles: the first level of the glow.
-// variants: ACCUMULATOR IMAGE
+// variants: ACCUMULATOR ACCUMULATOR_64 IMAGE
 #include "lib/particles.glsl"
 
 layout(push_constant) uniform Push { Downsample downsample; };
 
 layout(location = 0) out vec4 premultiplied;
 
+// The sum of 2x2 pixels that share a cell.
+vec4 cell_at(ivec2 pixel, Resolve resolve) {
+#ifdef IMAGE
+    return vec4(0.0);
+#else
+    vec4 weights = cell_sums(cell_index(resolve.region, cell_of(pixel - resolve.region.corner)));
+    vec3 tint = resolve.tint.rgb;
+    return resolved(weights.x, tint) + resolved(weights.y, tint) + resolved(weights.z, tint) + resolved(weights.w, tint);
+#endif
+}
+
 void main() {
-    Region region = downsample.resolve.region;
-    ivec2 corner = floor_to_int(gl_FragCoord.xy) * downsample.block;
+    Resolve resolve = downsample.resolve;
+    ivec2 corner = floor_to_int(gl_FragCoord.xy) * downsample.block, last = resolve.region.corner + resolve.region.size - 1;
+    int stride = has(IN_CELLS) ? 2 : 1;
     vec4 sum = vec4(0.0);
-    for (int y = 0; y < downsample.block; y++) {
-        for (int x = 0; x < downsample.block; x++) {
-            ivec2 pixel = clamp(corner + ivec2(x, y), region.corner, region.corner + region.size - 1);
-            sum += particles_at(pixel, downsample.resolve);
+    for (int x = 0; tile_has(TILE_TOUCHED) && x < downsample.block; x += stride) {
+        for (int y = 0; y < downsample.block; y += stride) {
+            ivec2 pixel = clamp(corner + ivec2(x, y), resolve.region.corner, last);
+            sum += has(IN_CELLS) ? cell_at(pixel, resolve) : particles_at(pixel, resolve);
         }
     }
-    premultiplied = sum / float(downsample.block * downsample.block);
+    premultiplied = (has(MONO_GLOW) ? sum.aaaa : sum) / float(downsample.block * downsample.block);
 }

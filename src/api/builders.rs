@@ -8,6 +8,7 @@ use glam::{DVec2, UVec2};
 use super::{Scene, SettingValue};
 use crate::core::math::{Curve, FrameRate, Rotation};
 use crate::media::album::CaptionSource;
+use crate::media::encode::VideoQuality;
 use crate::media::text::Align;
 use crate::render::{Blending, RenderPath};
 use crate::scene::gallery::gallery_settings;

@@ -6,6 +6,7 @@ use glam::{DVec2, UVec2};
 
 use crate::core::math::{Curve, FrameRate, Rotation};
 use crate::media::album::CaptionSource;
+use crate::media::encode::VideoQuality;
 use crate::media::text::Align;
 use crate::render::{Blending, RenderPath};
 use crate::scene::title::settings::{BackgroundMotion, Field, Keying, Palette, Preset, Sampling, SweepFrom, Wrap};
@@ -65,6 +66,7 @@ own_values!(
     Preset,
     RenderPath,
     Rotation,
+    VideoQuality,
     Sampling,
     SweepFrom
 );

@@ -1,22 +1,22 @@
 //! Renders a show to files. While one frame is drawn, the one before is read back and earlier ones are encoded.
 
-use crate::core::error::Cancelled;
-use crate::show::Show;
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::core::error::UsageError;
+use crate::core::error::{Cancelled, UsageError};
 use crate::core::files::Inputs;
 use crate::core::math::{FrameRange, FrameRate};
 use crate::engine::{Canvas, Journal, Playback, Target};
 use crate::gpu::{FRAMES_IN_FLIGHT, check_validation};
 use crate::media::encode::{Alpha, Destination, Encoder, Job};
 use crate::scene::RenderMode;
+use crate::show::Show;
 
 /// What to write, and which frames.
 pub struct Export {
@@ -60,6 +60,7 @@ impl Export {
             frames: frames.clone(),
             transparent: show.is_transparent(),
             alpha: self.alpha,
+            quality: show.stage.quality,
             cancel: self.cancel.clone(),
         })?;
         let mut playback = Playback::headless(show, RenderMode::Export)?;
@@ -68,10 +69,15 @@ impl Export {
         let mut done = 0;
         playback.preroll(time_of(frames.start), rate.time_of(1), None)?;
         let mut in_flight = VecDeque::new();
-        let mut spare = None;
+        let (mut spare, mut last) = (None, None);
         for frame in frames.clone() {
-            let buffer = spare.take().map_or_else(|| canvas.readback(playback.gpu()), Ok)?;
-            in_flight.push_back((playback.draw_at(time_of(frame), Target::Readback(&canvas, &buffer))?, buffer));
+            playback.jump_to(time_of(frame));
+            if last.is_none() || !playback.keeps_last_picture()? {
+                let buffer = spare.take().map_or_else(|| canvas.readback(playback.gpu()), Ok)?;
+                let drawn = (playback.draw_at(time_of(frame), Target::Readback(&canvas, &buffer))?, Rc::new(buffer));
+                spare = last.replace(drawn).and_then(|(_, buffer)| Rc::into_inner(buffer));
+            }
+            in_flight.extend(last.clone());
             let keep_in_flight = if frame + 1 < frames.end { FRAMES_IN_FLIGHT - 1 } else { 0 };
             while in_flight.len() > keep_in_flight
                 && let Some((submission, buffer)) = in_flight.pop_front()
@@ -90,7 +96,7 @@ impl Export {
                     progress(done, frames.end - frames.start).is_continue(),
                     Cancelled("the export was stopped".into())
                 );
-                spare = Some(buffer);
+                spare = spare.or(Rc::into_inner(buffer));
             }
         }
         check_validation()?;

@@ -39,6 +39,10 @@ impl ActiveScene {
         self.scene.advance(seconds);
     }
 
+    pub fn is_unchanged(&self) -> bool {
+        self.drawn.is_some_and(|drawn| drawn <= self.seconds && self.scene.is_unchanged_since(drawn))
+    }
+
     /// Without an `output`, it only leaves its trails. On a screen, a checkerboard stands in for transparency.
     pub fn draw(
         &mut self,

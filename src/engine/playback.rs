@@ -32,6 +32,8 @@ pub struct Playback {
     /// The whole frame, for views of a part of it, and whether it shows the present moment.
     shared_frame: Option<(Image, bool)>,
     paths: KnownPaths,
+    /// What the last picture was drawn with; none once input or a change may have outdated it.
+    shown_with: Option<(ViewOverrides, f64)>,
 }
 
 impl Playback {
@@ -48,6 +50,7 @@ impl Playback {
             active: None,
             shared_frame: None,
             paths: KnownPaths::default(),
+            shown_with: None,
         })
     }
 
@@ -126,7 +129,7 @@ impl Playback {
         if std::mem::replace(&mut self.director.context.frame, frame) != frame {
             self.director.discard_builds();
             self.active.take_if(|active| !active.scene.resize(frame));
-            self.shared_frame = None;
+            (self.shared_frame, self.shown_with) = (None, None);
         }
     }
 
@@ -147,6 +150,7 @@ impl Playback {
         let Some(active) = self.active.as_mut().filter(|_| is_ready) else { return Ok(()) };
         active.advance(seconds);
         active.scene.handle(event);
+        self.shown_with = None;
         self.journal.event(seconds, event)
     }
 
@@ -170,10 +174,12 @@ impl Playback {
         let active = self.active.as_mut().context("no scene is set up")?;
         if std::mem::replace(&mut active.revision, director.revision) != director.revision {
             active.scene.update(director.current().spec.settings(), &director.context);
+            self.shown_with = None;
         }
         let path = director.show.path().unwrap_or(active.renderer.path());
         if !active.renderer.matches(director.context.frame, particle_scale, path) {
             active.renderer = Renderer::new(director.context.frame, particle_scale, path);
+            self.shown_with = None;
         }
         active.advance(director.playhead.now.seconds);
         Ok(())
@@ -199,6 +205,17 @@ impl Playback {
         self.draw(View::whole(self.frame_size()), target)
     }
 
+    /// Brings the scene to the present moment, and says whether the last picture can stand for this frame too.
+    pub fn keeps_last_picture(&mut self) -> Result<bool> {
+        self.advance()?;
+        let is_same_view = self.overlay.is_none() && self.shown_with == Some((self.overrides, self.now().covered));
+        let Some(active) = self.active.as_mut().filter(|active| is_same_view && active.is_unchanged()) else {
+            return Ok(false);
+        };
+        active.drawn = Some(active.seconds);
+        self.journal.frame(|| active.scene.trace_line()).map(|()| true)
+    }
+
     /// Draws a view of the present moment. Returns once that is submitted; none if a window could not take it.
     ///
     /// The frame is drawn once, however many views show a part of it. A whole, upright view needs no copy.
@@ -214,6 +231,8 @@ impl Playback {
         if is_direct || self.shared_frame.as_ref().is_some_and(|(_, is_current)| !is_current) {
             self.advance()?;
         }
+        let is_plain = self.overlay.is_none() && !matches!(target, Target::Trails);
+        self.shown_with = is_plain.then_some((self.overrides, self.now().covered));
         let mut overlays = ArrayVec::<_, 8>::from_iter(self.transition());
         let (active, overrides) = (self.active.as_mut().context("no scene is set up")?, self.overrides);
         if !matches!(target, Target::Trails) {
@@ -369,6 +388,7 @@ impl Playback {
         self.active =
             Some(ActiveScene { id, build, revision, scene, renderer, seconds: 0.0, drawn, capacity, needs_warm_up });
         self.director.failures.remove(&id);
+        self.shown_with = None;
         Ok(())
     }
 

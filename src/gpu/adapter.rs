@@ -31,6 +31,9 @@ pub struct Adapter {
     pub max_storage_buffer_bytes: u64,
     /// Of an image that is both drawn into and sampled.
     pub max_image_side: u32,
+    /// In pixels.
+    #[serde(skip)]
+    pub max_point_size: f32,
     /// Why it cannot be used, if so.
     pub unusable: Option<&'static str>,
     #[serde(skip)]
@@ -140,9 +143,11 @@ impl Adapter {
             timestamps: timestamp_bits > 0,
             max_storage_buffer_bytes: limits.max_storage_buffer_range.into(),
             max_image_side: sides.into_iter().chain(limits.max_viewport_dimensions).min().unwrap_or_default(),
+            max_point_size: if features.large_points == vk::TRUE { limits.point_size_range[1] } else { 1.0 },
             unusable: match family {
                 _ if !is_1_1 => Some("lacks Vulkan 1.1"),
                 _ if features.fragment_stores_and_atomics == vk::FALSE => Some("cannot write from fragment shaders"),
+
                 None => Some("has no queue that both draws and computes"),
                 Some(_) => None,
             },

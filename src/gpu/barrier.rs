@@ -20,6 +20,11 @@ impl Stage {
         Self { stages: vk::PipelineStageFlags::HOST, reads: vk::AccessFlags::HOST_READ, writes: vk::AccessFlags::NONE };
     pub const COMPUTE: Self = Self::shader(vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::SHADER_WRITE);
     pub const DRAW: Self = Self::shader(vk::PipelineStageFlags::VERTEX_SHADER, vk::AccessFlags::NONE)
+        .and(Self {
+            stages: vk::PipelineStageFlags::DRAW_INDIRECT,
+            reads: vk::AccessFlags::INDIRECT_COMMAND_READ,
+            writes: vk::AccessFlags::NONE,
+        })
         .and(Self::shader(vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::SHADER_WRITE))
         .and(Self {
             stages: vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT,

@@ -9,6 +9,10 @@ use super::{Buffer, Image};
 #[derive(Clone, Copy)]
 pub enum Bind<'a> {
     Storage(&'a Buffer),
+    /// Storage of which a call touches next to nothing, so that its bytes are not counted.
+    Sparse(&'a Buffer),
+    /// Storage of which a dispatch touches all that is in the tiles with ink.
+    Tiles(&'a Buffer),
     /// Filtered, and held at its edges.
     Image(&'a Image),
     /// Filtered, and repeating.
@@ -29,7 +33,7 @@ pub(super) fn descriptors(binds: &[Bind]) -> Descriptors {
     use vk::DescriptorType as Kind;
     let describe = |bind: &Bind| {
         Some(match *bind {
-            Bind::Storage(buffer) => {
+            Bind::Storage(buffer) | Bind::Sparse(buffer) | Bind::Tiles(buffer) => {
                 Descriptor::Buffer { kind: Kind::STORAGE_BUFFER, buffer: buffer.raw, offset: 0, range: vk::WHOLE_SIZE }
             }
             Bind::Uniform(UniformSlice(vk::DescriptorBufferInfo { buffer, offset, range })) => {

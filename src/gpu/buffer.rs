@@ -33,9 +33,10 @@ impl Buffer {
     pub fn new(gpu: &Rc<Gpu>, name: &str, size: usize, memory: Memory) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let (usage, location) = match memory {
-            Memory::Device => {
-                (Usage::STORAGE_BUFFER | Usage::TRANSFER_DST | Usage::TRANSFER_SRC, MemoryLocation::GpuOnly)
-            }
+            Memory::Device => (
+                Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER | Usage::TRANSFER_DST | Usage::TRANSFER_SRC,
+                MemoryLocation::GpuOnly,
+            ),
             Memory::Upload => {
                 (Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)
             }

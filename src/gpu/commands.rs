@@ -15,7 +15,7 @@ use super::counters::FrameCounters;
 use super::descriptor_sets::{ALL_STAGES, BoundSet, PUSH_CONSTANT_BYTES};
 use super::image::extent;
 use super::timer::Timer;
-use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader};
+use super::{Bind, Buffer, Gpu, Image, Memory, Program, Shader, Topology, point_viewport};
 use crate::core::math::PixelRect;
 
 /// A frame takes as many blocks of uniforms as it needs, and later frames reuse them.
@@ -191,13 +191,9 @@ impl Commands {
             .framebuffer(target.framebuffer)
             .render_area(extent(target.size).into())
             .clear_values(clear.as_slice());
-        let size = target.size.as_vec2();
-        let viewport = vk::Viewport::default().width(size.x).height(size.y).max_depth(1.0);
+
         // SAFETY: the buffer is recording outside a render pass, and the framebuffer was made for this one.
-        unsafe {
-            self.gpu.raw.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
-            self.gpu.raw.cmd_set_viewport(self.raw, 0, &[viewport]);
-        }
+        unsafe { self.gpu.raw.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE) };
         self.counters.attachment(target);
         let result = record(&draws);
         // SAFETY: this ends the render pass begun above.
@@ -243,34 +239,71 @@ impl DrawPass<'_> {
         self.commands.is_dry_run
     }
 
-    /// Draws triangles, touching no pixel outside `within`.
+    /// Draws triangles or points, touching no pixel outside `within`.
     pub fn draw(
         &self,
         program: &Program,
         binds: &[Bind],
         push: &impl Pod,
         within: PixelRect,
-        triangles: u32,
+        primitives: u32,
     ) -> Result<()> {
+        if (primitives > 0 || self.is_dry_run()) && self.prepare(program, binds, push, within, primitives)? {
+            let vertices = if program.topology == Topology::Points { primitives } else { 3 * primitives };
+            // SAFETY: the buffer is inside this render pass, with a pipeline and all its inputs bound.
+            unsafe { self.commands.gpu.raw.cmd_draw(self.commands.raw, vertices, 1, 0, 0) };
+        }
+        Ok(())
+    }
+
+    /// The same, for as many vertices as a shader has written at an offset of a buffer.
+    pub fn draw_indirect(
+        &self,
+        program: &Program,
+        binds: &[Bind],
+        push: &impl Pod,
+        within: PixelRect,
+        (buffer, offset): (&Buffer, usize),
+    ) -> Result<()> {
+        assert!(offset + size_of::<vk::DrawIndirectCommand>() <= buffer.size());
+        if self.prepare(program, binds, push, within, 0)? {
+            // SAFETY: as above, and the command lies inside the buffer.
+            unsafe { self.commands.gpu.raw.cmd_draw_indirect(self.commands.raw, buffer.raw, offset as u64, 1, 0) };
+        }
+        Ok(())
+    }
+
+    /// Binds all that a draw needs, and says whether to go ahead with it.
+    fn prepare(
+        &self,
+        program: &Program,
+        binds: &[Bind],
+        push: &impl Pod,
+        within: PixelRect,
+        primitives: u32,
+    ) -> Result<bool> {
         let within = within.intersect(self.frame);
-        if (within.is_empty() || triangles == 0) && !self.is_dry_run() {
-            return Ok(());
+        if within.is_empty() && !self.is_dry_run() {
+            return Ok(false);
         }
         let Commands { gpu, raw, .. } = self.commands;
         let set = gpu.descriptor_sets.get(gpu, descriptors(binds))?;
         let pipeline = gpu.pipelines.graphics(gpu, program, set.layout, self.pass)?;
         if self.is_dry_run() {
-            return Ok(());
+            return Ok(false);
         }
-        self.commands.counters.draw(program, binds, within, self.target, triangles);
+        self.commands.counters.draw(program, binds, within, self.target, primitives);
         self.commands.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, set, push);
         let scissor =
             vk::Rect2D { offset: vk::Offset2D { x: within.min.x, y: within.min.y }, extent: extent(within.size()) };
-        // SAFETY: the buffer is inside this render pass, with a pipeline and all its inputs bound.
+        let size =
+            if program.topology == Topology::Points { point_viewport(gpu, self.target.size) } else { self.target.size };
+        let viewport = vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
+        // SAFETY: the buffer is recording.
         unsafe {
             gpu.raw.cmd_set_scissor(*raw, 0, &[scissor]);
-            gpu.raw.cmd_draw(*raw, triangles * 3, 1, 0, 0);
+            gpu.raw.cmd_set_viewport(*raw, 0, &[viewport]);
         }
-        Ok(())
+        Ok(true)
     }
 }

@@ -2,14 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Bind, Format, Image, Program, Shader, shaders};
-use crate::core::layout::GROUP_SIZE;
+use super::{Bind, Format, Image, Program, Shader, Topology, shaders};
+use crate::core::layout::{self, GROUP_SIZE};
 use crate::core::math::PixelRect;
 
 /// A particle, a terrain cell and an instance are all this large.
 const RECORD_BYTES: u64 = 16;
 /// What a pixel reads from a storage buffer.
 const CELL_BYTES: u64 = 8;
+/// A shader that draws tiles binds the particles, the mask and the trails first.
+const INK_BINDINGS: usize = 4;
 /// More than any frame has, so that counting never allocates.
 const USUAL_TASKS: usize = 64;
 
@@ -27,6 +29,41 @@ pub struct Task {
     pub pixels: u64,
     /// Attachments and cleared buffers written once, and as much of each input as the calls can reach.
     pub bytes: u64,
+    /// There if it runs only on some tiles. Until [`Self::under`] is told which, the counts take all in its bounds.
+    pub unmasked: Option<Unmasked>,
+}
+
+/// What a task would do if it ran on every tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Unmasked {
+    pixels: u64,
+    /// The particles and their trails.
+    ink_bytes: u64,
+    other_bytes: u64,
+    /// Whether it runs on tiles that only glow.
+    draws_glow: bool,
+}
+
+/// The shares of a frame's tiles that have particles or trails, and that have those or glow.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TileShares {
+    pub inked: f64,
+    pub drawn: f64,
+}
+
+impl Task {
+    /// What it did under a frame's tile mask.
+    pub fn under(self, tiles: TileShares) -> Self {
+        let Some(Unmasked { pixels, ink_bytes, other_bytes, draws_glow }) = self.unmasked else { return self };
+        let drawn = if draws_glow { tiles.drawn } else { tiles.inked };
+        let bytes = (ink_bytes as f64 * tiles.inked + other_bytes as f64 * drawn) as u64;
+        Self {
+            pixels: self.pixels.min((pixels as f64 * drawn) as u64),
+            bytes: self.bytes.min(bytes),
+            unmasked: None,
+            ..self
+        }
+    }
 }
 
 pub(super) struct FrameCounters {
@@ -43,20 +80,36 @@ impl FrameCounters {
         #[cfg(test)]
         super::limit_usage::note(&[shader], binds, groups, None);
         let threads = u64::from(groups) * u64::from(GROUP_SIZE);
-        self.add(Task { name: shader.name, variant, threads, bytes: records_read(binds, threads), ..Task::default() });
+        let tiled = binds
+            .iter()
+            .find_map(|bind| if let Bind::Tiles(buffer) = bind { Some(buffer.size() as u64) } else { None });
+        let unmasked = tiled.map(|ink_bytes| Unmasked { ink_bytes, ..Unmasked::default() });
+        let bytes = tiled.unwrap_or_else(|| records_read(binds, threads));
+        self.add(Task { name: shader.name, variant, threads, bytes, unmasked, ..Task::default() });
     }
 
-    pub fn draw(&self, program: &Program, binds: &[Bind], within: PixelRect, target: &Image, triangles: u32) {
+    pub fn draw(&self, program: &Program, binds: &[Bind], within: PixelRect, target: &Image, primitives: u32) {
         #[cfg(test)]
         super::limit_usage::note(&[program.vertex, program.fragment], binds, 0, Some((target, program.blend)));
-        let (name, variant, vertices) = (program.fragment.name, program.variant, 3 * u64::from(triangles));
-        let (pixels, bytes) = if program.vertex.name == shaders::FULLSCREEN_VERT.name {
+        let (name, variant, is_points) = (program.fragment.name, program.variant, program.topology == Topology::Points);
+        let vertices = u64::from(primitives) * if is_points { 1 } else { 3 };
+        let is_tiled = program.vertex.name == shaders::TILES_VERT.name;
+        let all_pixels = target.size.element_product().into();
+        let (pixels, bytes) = if is_tiled || program.vertex.name == shaders::FULLSCREEN_VERT.name {
             let pixels = within.size().element_product().into();
-            (pixels, pixels_read(binds, pixels, target.size.element_product().into()))
+            (pixels, pixels_read(binds, pixels, all_pixels))
         } else {
-            (0, records_read(binds, triangles.into()))
+            (0, records_read(binds, primitives.into()))
         };
-        self.add(Task { name, variant, vertices, pixels, bytes, ..Task::default() });
+        // Under a pattern every tile is drawn, though only those with ink read any.
+        let has_pattern = variant & (layout::BREATHING | layout::STATIC | layout::CHECKERED) != 0;
+        let unmasked = is_points.then(|| {
+            let (ink, other) = binds.split_at(INK_BINDINGS);
+            let [ink_bytes, other_bytes] = [ink, other].map(|binds| pixels_read(binds, all_pixels, all_pixels));
+            let pixels = if has_pattern { u64::MAX } else { all_pixels };
+            Unmasked { pixels, ink_bytes, other_bytes, draws_glow: variant & layout::GLOWING != 0 }
+        });
+        self.add(Task { name, variant, vertices, pixels, bytes, unmasked, ..Task::default() });
     }
 
     pub fn attachment(&self, target: &Image) {
@@ -97,7 +150,7 @@ fn inputs(binds: &[Bind]) -> impl Iterator<Item = (u64, u64)> {
     binds.iter().filter_map(|bind| match bind {
         Bind::Storage(buffer) => Some((buffer.size() as u64, CELL_BYTES)),
         Bind::Image(image) | Bind::Tiled(image) | Bind::Texels(image) => Some((image_bytes(image), texel_bytes(image))),
-        Bind::Uniform(_) | Bind::Unused => None,
+        Bind::Sparse(_) | Bind::Tiles(_) | Bind::Uniform(_) | Bind::Unused => None,
     })
 }
 
@@ -106,5 +159,9 @@ fn image_bytes(image: &Image) -> u64 {
 }
 
 fn texel_bytes(image: &Image) -> u64 {
-    if matches!(image.format, Format::R16G16B16A16_SFLOAT | Format::R32G32_UINT) { 8 } else { 4 }
+    match image.format {
+        Format::R16G16B16A16_SFLOAT | Format::R32G32_UINT => 8,
+        Format::R16_SFLOAT => 2,
+        _ => 4,
+    }
 }

@@ -173,8 +173,10 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
     .collect();
     let queues =
         [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
-    let features =
-        vk::PhysicalDeviceFeatures::default().fragment_stores_and_atomics(true).shader_int64(adapter.atomics_64);
+    let features = vk::PhysicalDeviceFeatures::default()
+        .fragment_stores_and_atomics(true)
+        .large_points(adapter.max_point_size > 1.0)
+        .shader_int64(adapter.atomics_64);
     let mut atomics = vk::PhysicalDeviceShaderAtomicInt64Features::default().shader_buffer_int64_atomics(true);
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)

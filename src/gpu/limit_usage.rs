@@ -56,7 +56,9 @@ pub(super) fn note(shaders: &[&Shader], binds: &[Bind], groups: u32, target: Opt
         let mut usage = LimitUsage { shaders, groups, push_constant_bytes, ..LimitUsage::default() };
         for bind in binds {
             match bind {
-                Bind::Storage(buffer) => usage.storage_bytes.push(buffer.size() as u64),
+                Bind::Storage(buffer) | Bind::Sparse(buffer) | Bind::Tiles(buffer) => {
+                    usage.storage_bytes.push(buffer.size() as u64)
+                }
                 Bind::Uniform(slice) => usage.uniform_bytes.push(slice.0.range),
                 Bind::Image(bound) | Bind::Tiled(bound) => usage.images.push(image(bound, Access::Filtered)),
                 Bind::Texels(bound) => usage.images.push(image(bound, Access::Fetched)),

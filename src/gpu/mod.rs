@@ -44,13 +44,13 @@ pub use bindings::Bind;
 pub use buffer::{Buffer, Memory};
 pub use commands::{Commands, DrawPass};
 pub use context::Gpu;
-pub use counters::Task;
+pub use counters::{Task, TileShares};
 pub use device::DeviceOptions;
 pub use image::{Format, Image, ImageUse};
 #[cfg(feature = "live-shaders")]
 pub use live_shaders::LiveShaders;
 pub use loss::{InjectedFault, Loss};
-pub use pipeline::{Blend, Program, Shader, shaders};
+pub use pipeline::{Blend, MOST_POINT_SIZE, Program, Shader, Topology, point_viewport, shaders};
 pub use queue::{FRAMES_IN_FLIGHT, Queue, SubmissionIndex};
 pub use shader_stats::ShaderStats;
 pub use surface::Window;

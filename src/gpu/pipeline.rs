@@ -6,10 +6,14 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result};
 use ash::vk;
+use glam::UVec2;
 
 use super::deletion_queue::Resource;
 use super::device::Device;
 use super::shader_stats::{self, ShaderStats};
+
+/// In pixels. The device may allow less.
+pub const MOST_POINT_SIZE: u32 = 256;
 
 /// One compiled shader stage.
 pub struct Shader {
@@ -31,7 +35,20 @@ pub enum Blend {
     Add,
 }
 
-/// What a draw runs. Vertices come from `gl_VertexIndex`, three to a triangle.
+/// What vertices make up.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topology {
+    Triangles,
+    /// Squares. Their clip space is [`point_viewport`], so that one whose centre lies past the target is not clipped.
+    Points,
+}
+
+/// The pixels that points' clip space spans, from the top left of a target.
+pub fn point_viewport(gpu: &Device, target: UVec2) -> UVec2 {
+    (target + MOST_POINT_SIZE).min(UVec2::splat(gpu.adapter.max_image_side))
+}
+
+/// What a draw runs. Vertices come from `gl_VertexIndex`.
 #[derive(Clone, Copy)]
 pub struct Program {
     pub vertex: &'static Shader,
@@ -39,12 +56,13 @@ pub struct Program {
     /// The shaders' `VARIANT`.
     pub variant: u32,
     pub blend: Blend,
+    pub topology: Topology,
 }
 
 impl Program {
     /// Runs a fragment shader over every pixel that a one-triangle draw is allowed to touch.
     pub fn fullscreen(fragment: &'static Shader, variant: u32, blend: Blend) -> Self {
-        Self { vertex: &shaders::FULLSCREEN_VERT, fragment, variant, blend }
+        Self { vertex: &shaders::FULLSCREEN_VERT, fragment, variant, blend, topology: Topology::Triangles }
     }
 }
 
@@ -53,7 +71,7 @@ struct Key {
     shaders: [&'static str; 2],
     variant: u32,
     layout: vk::PipelineLayout,
-    output: Option<(Blend, vk::RenderPass)>,
+    output: Option<(Blend, Topology, vk::RenderPass)>,
 }
 
 #[derive(Default)]
@@ -95,13 +113,15 @@ impl Pipelines {
         layout: vk::PipelineLayout,
         pass: vk::RenderPass,
     ) -> Result<vk::Pipeline> {
-        let Program { vertex, fragment, variant, blend } = *program;
-        let key = Key { shaders: [vertex.name, fragment.name], variant, layout, output: Some((blend, pass)) };
+        let Program { vertex, fragment, variant, blend, topology } = *program;
+        let key = Key { shaders: [vertex.name, fragment.name], variant, layout, output: Some((blend, topology, pass)) };
         let shaders = [(vertex, vk::ShaderStageFlags::VERTEX), (fragment, vk::ShaderStageFlags::FRAGMENT)];
         self.get(device, key, &shaders, |stages| {
             let no_vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
-            let triangles =
-                vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+            let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(match topology {
+                Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+                Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+            });
             let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
             let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
             let samples =
@@ -117,7 +137,7 @@ impl Pipelines {
                 .flags(flags(device))
                 .stages(stages)
                 .vertex_input_state(&no_vertex_input)
-                .input_assembly_state(&triangles)
+                .input_assembly_state(&assembly)
                 .viewport_state(&viewport)
                 .rasterization_state(&rasterization)
                 .multisample_state(&samples)

@@ -53,6 +53,11 @@ impl Queue {
         if self.slots[index].in_flight == Some(submission.0) { self.retire(index) } else { Ok(()) }
     }
 
+    /// Blocks until every submission has finished.
+    pub fn finish(&mut self) -> Result<()> {
+        self.wait(SubmissionIndex(self.gpu.deletion_queue.begun.get()))
+    }
+
     /// The time of each pass of the newest frame that is known to have finished. Empty without timestamps.
     pub fn pass_times(&self) -> &[PassTime] {
         &self.pass_times

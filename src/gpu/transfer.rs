@@ -16,6 +16,11 @@ impl Commands {
         Ok(buffer)
     }
 
+    /// A new storage buffer of zeroes.
+    pub fn zeroed(&self, name: &str, bytes: usize) -> Result<Buffer> {
+        Buffer::new(&self.gpu, name, bytes, Memory::Device).inspect(|buffer| self.zero(&[buffer], bytes))
+    }
+
     /// A new texture, from its largest level down.
     pub fn texture(&self, name: &str, size: UVec2, format: Format, levels: &[&[u8]]) -> Result<Image> {
         let image = Image::new(&self.gpu, name, size, format, ImageUse::Texture { levels: levels.len() as u32 })?;

@@ -5,11 +5,18 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use glam::Vec4;
 
-use super::resources::{DrawnParticles, DummyResources, ParticleLayer, in_whole_tiles};
+use super::resources::{DrawnParticles, DummyResources, ParticleLayer, ParticleReader, in_whole_tiles};
+use super::tiles::{TILE_SIDE, TileDraw};
 use crate::core::layout::{self, Afterimage};
-use crate::core::math::{PixelRect, Rect};
+use crate::core::math::Rect;
 use crate::gpu::{Bind, Buffer, Commands, Gpu, Image, Memory, shaders};
 use crate::render::{Blending, FrameParams};
+
+static READER: ParticleReader = ParticleReader {
+    accumulator: &shaders::AFTERIMAGE_FRAG_ACCUMULATOR,
+    accumulator_64: &shaders::AFTERIMAGE_FRAG_ACCUMULATOR_64,
+    image: &shaders::AFTERIMAGE_FRAG_IMAGE,
+};
 
 /// What is left of earlier frames (see `shaders/lib/afterimage.glsl`).
 pub struct Trails {
@@ -99,16 +106,19 @@ pub(super) fn draw<'a>(
     particles: DrawnParticles,
     trails: TrailBindings,
     target: &'a Image,
-    within: PixelRect,
+    layer: ParticleLayer,
+    params: &FrameParams,
 ) -> Result<Option<&'a Image>> {
+    let within = layer.touched(params);
     if within.is_empty() {
         return Ok(None);
     }
-    let program =
-        particles.reader(&shaders::AFTERIMAGE_FRAG_ACCUMULATOR, &shaders::AFTERIMAGE_FRAG_IMAGE, trails.variant);
-    let binds = [particles.pixels, particles.carries, trails.low_words, trails.high_words];
+    let wanted = layout::TILE_PARTICLES | layout::TILE_TRAILS;
+    let tiles = TileDraw::new(commands, params, layer.size, TILE_SIDE as f32, within, wanted)?;
+    let (inputs, push) = ([trails.low_words, trails.high_words, Bind::Unused], trails.of(particles));
     commands.pass(c"afterimage", |commands| {
-        commands.render(target, Vec4::ZERO, |pass| pass.draw(&program, &binds, &trails.of(particles), within, 1))
+        commands
+            .render(target, Vec4::ZERO, |pass| particles.read_with(pass, &READER, trails.variant, inputs, &push, tiles))
     })?;
     Ok(Some(target))
 }

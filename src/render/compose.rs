@@ -1,19 +1,38 @@
 //! The compose pass: the particles, their trails and their glow, over the background.
 
 use anyhow::Result;
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 
 use super::afterimage::TrailBindings;
 use super::glow;
-use super::resources::{DrawnParticles, ParticleLayer};
+use super::resources::{DrawnParticles, ParticleLayer, ParticleReader};
+use super::tiles::{TILE_SIDE, TileDraw};
 use crate::core::layout::{self, Compose};
-use crate::core::math::DESIGN_HEIGHT;
-use crate::gpu::{Bind, DrawPass, Image, shaders};
+use crate::core::math::{DESIGN_HEIGHT, PixelRect};
+use crate::gpu::{Bind, Commands, DrawPass, Image, shaders};
 use crate::render::{Blending, FrameParams, Pattern};
+
+static READER: ParticleReader = ParticleReader {
+    accumulator: &shaders::COMPOSE_FRAG_ACCUMULATOR,
+    accumulator_64: &shaders::COMPOSE_FRAG_ACCUMULATOR_64,
+    image: &shaders::COMPOSE_FRAG_IMAGE,
+};
 
 const BLOOM: f32 = 3.0;
 
-/// The pass has been cleared to the background's colour, so only what differs from that is drawn.
+/// The pass is cleared to the background's colour, so only what differs from that is drawn.
+pub fn tiles(commands: &mut Commands, frame: UVec2, layer: ParticleLayer, params: &FrameParams) -> Result<TileDraw> {
+    let (scale, shown) =
+        (frame.y as f32 / DESIGN_HEIGHT, layout::TILE_PARTICLES | layout::TILE_TRAILS | layout::TILE_GLOW);
+    let (within, wanted) = match params.backdrop.pattern {
+        Some(_) => (PixelRect::covering(frame), layout::TILE_ANY),
+        None if params.glow > 0.0 => (glow::bounds(params).pixels(scale, frame), shown),
+        None if frame == layer.size => (layer.touched(params), shown),
+        None => (params.bounds.grown(2.0 / layer.scale).pixels(scale, frame), shown),
+    };
+    TileDraw::new(commands, params, frame, (TILE_SIDE * frame.y) as f32 / layer.size.y as f32, within, wanted)
+}
+
 pub fn draw(
     pass: &DrawPass,
     particles: DrawnParticles,
@@ -21,6 +40,7 @@ pub fn draw(
     layer: ParticleLayer,
     glow: &Image,
     params: &FrameParams,
+    tiles: TileDraw,
 ) -> Result<()> {
     let (frame, backdrop) = (pass.frame.size(), params.backdrop);
     let scale = frame.y as f32 / DESIGN_HEIGHT;
@@ -30,20 +50,15 @@ pub fn draw(
         Some((Pattern::Static(tick), _)) => (layout::STATIC, tick),
         Some((Pattern::Checkerboard, _)) => (layout::CHECKERED, 0),
     };
-    let within = match backdrop.pattern {
-        Some(_) => pass.frame,
-        None if params.glow > 0.0 => glow::bounds(params).pixels(scale, frame),
-        None if frame == layer.size => layer.touched(params),
-        None => params.bounds.grown(2.0 / layer.scale).pixels(scale, frame),
-    };
     let effects = layout::variant([
         (params.glow > 0.0, layout::GLOWING),
+        (params.glow > 0.0 && params.has_mono_glow(), layout::MONO_GLOW),
         (params.is_overdraw, layout::OVERDRAW),
         (frame != layer.size, layout::RESAMPLED),
         (backdrop.contrast_tint != Vec4::ZERO, layout::CONTRAST_TINTED),
     ]);
     let variant = trails.variant | pattern | effects;
-    let program = particles.reader(&shaders::COMPOSE_FRAG_ACCUMULATOR, &shaders::COMPOSE_FRAG_IMAGE, variant);
+
     let push = Compose {
         afterimage: trails.of(particles),
         background: backdrop.colour.into(),
@@ -57,6 +72,5 @@ pub fn draw(
         bloom: if params.blending == Blending::Add { BLOOM * params.glow } else { 0.0 },
         tick,
     };
-    let binds = [particles.pixels, particles.carries, trails.low_words, trails.high_words, Bind::Image(glow)];
-    pass.draw(&program, &binds, &push, within, 1)
+    particles.read_with(pass, &READER, variant, [trails.low_words, trails.high_words, Bind::Image(glow)], &push, tiles)
 }

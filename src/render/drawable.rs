@@ -18,7 +18,7 @@ pub trait Drawable {
     /// Draws what stays sharp, over the particles.
     fn draw_solids(&self, pass: &DrawPass) -> Result<()>;
 
-    /// Draws the light that solids give off, into the small image that becomes the glow.
+    /// Draws the light that solids give off, into the small image that becomes the glow. A mono glow takes it in white.
     fn draw_radiance(&self, _pass: &DrawPass) -> Result<()> {
         Ok(())
     }

@@ -6,10 +6,11 @@ use anyhow::Result;
 use glam::{UVec2, Vec4};
 
 use super::Drawable;
-use super::resources::{DrawnParticles, LAYER_FORMAT, ParticleLayer};
-use crate::core::layout::{Blur, Downsample};
+use super::resources::{DrawnParticles, LAYER_FORMAT, ParticleLayer, ParticleReader};
+use super::tiles::{TILE_SIDE, TileDraw};
+use crate::core::layout::{self, Blur, Downsample};
 use crate::core::math::{DESIGN_HEIGHT, Rect};
-use crate::gpu::{Bind, Blend, Commands, DrawPass, Gpu, Image, ImageUse, Program, shaders};
+use crate::gpu::{Bind, Blend, Commands, DrawPass, Format, Gpu, Image, ImageUse, Program, shaders};
 use crate::render::FrameParams;
 
 /// About how tall the pyramid's first level is, which is made of whole blocks of pixels.
@@ -20,6 +21,12 @@ const LEVEL_HEIGHTS: [u32; 4] = [135, 68, 34, 17];
 const HAZE: f32 = 0.62;
 /// No light spreads further than this, in design pixels.
 const REACH: f32 = 280.0;
+
+static READER: ParticleReader = ParticleReader {
+    accumulator: &shaders::DOWNSAMPLE_FRAG_ACCUMULATOR,
+    accumulator_64: &shaders::DOWNSAMPLE_FRAG_ACCUMULATOR_64,
+    image: &shaders::DOWNSAMPLE_FRAG_IMAGE,
+};
 
 pub struct Glow {
     layer: ParticleLayer,
@@ -36,9 +43,9 @@ pub fn bounds(params: &FrameParams) -> Rect {
 }
 
 impl Glow {
-    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer, params: &FrameParams) -> Result<Self> {
         let block = ((layer.size.y + FIRST_HEIGHT / 2) / FIRST_HEIGHT).max(1);
-        let image = |size| Image::new(gpu, "glow", size, LAYER_FORMAT, ImageUse::RenderTarget);
+        let image = |size| Image::new(gpu, "glow", size, format(params), ImageUse::RenderTarget);
         let level = |&height: &u32| {
             image(UVec2::new((layer.size.x * height).div_ceil(layer.size.y).min(gpu.adapter.max_image_side), height))
         };
@@ -52,6 +59,10 @@ impl Glow {
         })
     }
 
+    pub fn suits(&self, params: &FrameParams) -> bool {
+        self.down[0].format == format(params)
+    }
+
     pub fn draw(
         &self,
         commands: &mut Commands,
@@ -61,17 +72,15 @@ impl Glow {
     ) -> Result<&Image> {
         commands.pass(c"glow", |commands| {
             let (first, last) = (&self.down[0], &self.down[self.down.len() - 1]);
+            let (side, within) =
+                (TILE_SIDE as f32 / self.block as f32, self.layer.touched(params).in_blocks(self.block));
+            let tiles = TileDraw::new(commands, params, first.size, side, within, layout::TILE_TOUCHED)?;
+            let in_cells = particles.in_accumulator && params.tint.is_some() && self.block.is_multiple_of(2);
             commands.render(first, Vec4::ZERO, |pass| {
-                let program =
-                    particles.reader(&shaders::DOWNSAMPLE_FRAG_ACCUMULATOR, &shaders::DOWNSAMPLE_FRAG_IMAGE, 0);
                 let push = Downsample { resolve: particles.resolve, block: self.block as i32 };
-                pass.draw(
-                    &program,
-                    &[particles.pixels, particles.carries],
-                    &push,
-                    self.layer.touched(params).in_blocks(self.block),
-                    1,
-                )?;
+                let variant =
+                    layout::variant([(in_cells, layout::IN_CELLS), (params.has_mono_glow(), layout::MONO_GLOW)]);
+                particles.read_with(pass, &READER, variant, [Bind::Unused; 3], &push, tiles)?;
                 drawable.draw_radiance(pass)
             })?;
             for pair in self.down.windows(2) {
@@ -86,6 +95,10 @@ impl Glow {
             })
         })
     }
+}
+
+fn format(params: &FrameParams) -> Format {
+    if params.has_mono_glow() { Format::R16_SFLOAT } else { LAYER_FORMAT }
 }
 
 fn blur(pass: &DrawPass, source: &Image, weight: f32, blend: Blend, params: &FrameParams) -> Result<()> {

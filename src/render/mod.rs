@@ -15,6 +15,7 @@ mod splat;
 mod stats;
 #[cfg(test)]
 pub mod tests;
+mod tiles;
 mod ui_mesh;
 
 pub use drawable::Drawable;
@@ -22,6 +23,6 @@ pub use overlay::Overlay;
 pub use params::{Afterimage, Backdrop, Blending, FrameParams, Pattern, RenderPath};
 pub use renderer::Renderer;
 pub use rotate::copy_rotated;
-pub use simulation::{SEGMENT, Simulation, SpriteSink};
+pub use simulation::{MOST_SPRITES_PER_THREAD, SEGMENT, Simulation, SpriteSink};
 pub use stats::ParticleStats;
 pub use ui_mesh::UiMesh;

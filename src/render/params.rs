@@ -18,13 +18,15 @@ pub enum Blending {
 #[derive(Clone, Copy, Debug)]
 pub struct FrameParams {
     pub blending: Blending,
-    /// The colour of every particle, where they share one. That needs a quarter of the accumulator.
+    /// The colour of every particle and solid, where they share one. That needs a quarter of the accumulator and the glow.
     pub tint: Option<Vec3>,
     pub streaked: bool,
     /// About how wide the larger particles are, in design pixels. Long work is split by it.
     pub particle_diameter: f32,
     /// Holds every particle and trail, in design pixels. Nothing outside it costs anything.
     pub bounds: Rect,
+    /// Whether particles lie all over the bounds, so that looking for empty tiles would not pay.
+    pub fills_bounds: bool,
     /// Holds what is solid and glows, in design pixels.
     pub solid_bounds: Rect,
     /// Whether the scene has trails at all. They may be switched off for a while by an `afterimage` of zero.
@@ -37,6 +39,11 @@ pub struct FrameParams {
 }
 
 impl FrameParams {
+    /// Whether the glow is the tint times one number a pixel. Added light is not, since it whitens where it is dense.
+    pub fn has_mono_glow(&self) -> bool {
+        self.tint.is_some() && self.blending == Blending::Over
+    }
+
     /// The same particles as a heat map of how many are shaded on each pixel.
     pub fn as_overdraw(self) -> Self {
         let backdrop = Backdrop::plain(Vec4::W);

@@ -1,65 +1,77 @@
 //! The raster path: the simulation packs instances, and the hardware blends a triangle for each.
 
-use std::rc::Rc;
-
 use anyhow::Result;
 use glam::Vec4;
 
-use super::Drawable;
 use super::resources::{DrawnParticles, ParticleLayer, resolve, sprite_variant};
 use super::simulation::{SEGMENT, SpriteSink, Target};
-use crate::core::layout::{self, Instance, Region, SpriteBatch};
+use super::{Blending, Drawable, FrameParams, tiles};
+use crate::core::layout::{self, Compaction, Instance, Region, SpriteBatch};
 use crate::core::math::PixelRect;
-use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Gpu, Image, Memory, Program, shaders};
-use crate::render::{Blending, FrameParams};
+use crate::gpu::{Bind, Blend, Buffer, Commands, DrawPass, Image, Memory, Program, Topology, shaders};
 
 /// Older Malis lose the device past 180 MB of varyings in one render pass, and a particle has up to 156 bytes.
 const MOST_IN_A_RENDER_PASS: usize = 1 << 20;
+/// Each word of visible bits stands for so many instances.
+const WORD_SLOTS: usize = 32;
+const DRAW_COMMAND_BYTES: usize = 16;
 
 pub struct Raster {
     layer: ParticleLayer,
-    instances: Instances,
+    pub instances: Instances,
+    /// See `shaders/render/compact.comp`.
+    ranks: Buffer,
+    draws: Buffer,
     image: Image,
 }
 
-/// Room for a frame's sprites, packed.
-pub(super) struct Instances(Vec<Buffer>);
+/// Room for a frame's sprites, packed. Each has its own slot, so the order of drawing never changes.
+pub(super) struct Instances {
+    pub segments: Vec<Buffer>,
+    /// A bit for each visible instance, and then the tile mask.
+    pub mask: Buffer,
+}
 
 impl Instances {
-    pub fn new(gpu: &Rc<Gpu>, capacity: usize) -> Result<Self> {
+    pub fn new(commands: &Commands, layer: ParticleLayer, capacity: usize) -> Result<Self> {
         let bytes =
             (0..capacity.max(1)).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
-        bytes.map(|bytes| Buffer::new(gpu, "instances", bytes, Memory::Device)).collect::<Result<_>>().map(Self)
+        let segments = bytes.map(|bytes| Buffer::new(commands.gpu(), "instances", bytes, Memory::Device));
+        let mask = commands.zeroed("visible bits and tile mask", bit_bytes(capacity) + tiles::mask_bytes(layer))?;
+        Ok(Self { segments: segments.collect::<Result<_>>()?, mask })
     }
 
-    /// Runs a drawable's simulation, and says how many it filled.
+    pub fn capacity(&self) -> usize {
+        self.segments.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
+    }
+
+    /// Runs a drawable's simulation, and says how many slots it used.
     pub fn fill(
         &self,
         commands: &mut Commands,
         layer: ParticleLayer,
         drawable: &dyn Drawable,
         params: &FrameParams,
+        variant: u32,
     ) -> Result<usize> {
-        let (region, variant) = (region(layer.touched(params)), sprite_variant(params));
-        let target = Target::Instances(&self.0);
+        commands.zero(&[&self.mask], bit_bytes(self.capacity()));
+        let (target, mask, region) = (Target::Instances(&self.segments), &self.mask, region(layer.touched(params)));
         let mut sink =
-            SpriteSink { commands, target, region, scale: layer.scale, variant, batch_size: SEGMENT, simulated: 0 };
-        drawable.simulate(&mut sink).map(|()| sink.simulated)
-    }
-
-    /// The buffers that hold the first `count`, each with how many.
-    pub fn segments(&self, count: usize) -> impl Iterator<Item = (&Buffer, usize)> {
-        self.0.iter().zip((0..count).step_by(SEGMENT).map(move |first| SEGMENT.min(count - first)))
+            SpriteSink { commands, target, mask, region, scale: layer.scale, variant, batch_size: SEGMENT, slots: 0 };
+        drawable.simulate(&mut sink).map(|()| sink.slots)
     }
 }
 
 impl Raster {
-    pub fn new(gpu: &Rc<Gpu>, layer: ParticleLayer, capacity: usize) -> Result<Self> {
-        Ok(Self { layer, instances: Instances::new(gpu, capacity)?, image: layer.image(gpu, "particles")? })
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.instances.0.iter().map(|buffer| buffer.size() / size_of::<Instance>()).sum()
+    pub fn new(commands: &Commands, layer: ParticleLayer, capacity: usize) -> Result<Self> {
+        let buffer = |name, bytes| Buffer::new(commands.gpu(), name, bytes, Memory::Device);
+        Ok(Self {
+            layer,
+            instances: Instances::new(commands, layer, capacity)?,
+            ranks: buffer("ranks", 2 * bit_bytes(capacity))?,
+            draws: buffer("draws", (capacity / ParticleLayer::SMALLEST_BATCH + 1) * DRAW_COMMAND_BYTES)?,
+            image: layer.image(commands.gpu(), "particles")?,
+        })
     }
 
     /// With no particles, `blank` stands in for its image, which a tiler would otherwise clear and store for nothing.
@@ -70,33 +82,54 @@ impl Raster {
         params: &FrameParams,
         blank: &'a Image,
     ) -> Result<DrawnParticles<'a>> {
-        let (touched, variant) = (self.layer.touched(params), sprite_variant(params));
-        let particles_in =
-            |image| DrawnParticles::in_image(image, variant & !layout::STREAKED, resolve(region(touched), params));
+        let Self { layer, instances, ranks, draws, image } = self;
+        let (touched, variant, mask) = (layer.touched(params), sprite_variant(params), Bind::Sparse(&instances.mask));
+        let particles_in = |image| {
+            DrawnParticles::in_image(
+                image,
+                &instances.mask,
+                variant & !layout::STREAKED,
+                resolve(region(touched), params),
+            )
+        };
         if touched.is_empty() {
             return Ok(particles_in(blank));
         }
-        let count =
-            commands.pass(c"simulate", |commands| self.instances.fill(commands, self.layer, drawable, params))?;
+        let batch_size = layer.batch_size(params).min(MOST_IN_A_RENDER_PASS);
+        let (words, words_per_batch) = commands.pass(c"simulate", |commands| {
+            let words = instances.fill(commands, *layer, drawable, params, variant)?.div_ceil(WORD_SLOTS).max(1) as u32;
+            let compaction = Compaction { words, words_per_batch: (batch_size / WORD_SLOTS) as u32 };
+            let (binds, batches) =
+                ([Bind::Sparse(ranks), mask, Bind::Sparse(draws)], words.div_ceil(compaction.words_per_batch));
+            commands.dispatch(&shaders::COMPACT_COMP, 0, &binds, &compaction, batches)?;
+            Ok((words, compaction.words_per_batch))
+        })?;
         let blend = if params.blending == Blending::Add { Blend::Add } else { Blend::Over };
-        let program = Program { vertex: &shaders::SPRITE_VERT, fragment: &shaders::SPRITE_FRAG, variant, blend };
-        let pixel_to_clip = 2.0 / self.layer.size.as_vec2();
+        let (vertex, fragment) = (&shaders::SPRITE_VERT, &shaders::SPRITE_FRAG);
+        let program =
+            Program { vertex, fragment, variant: variant & !layout::MASKED, blend, topology: Topology::Triangles };
         commands.pass(c"raster", |commands| {
-            let batch_size = self.layer.batch_size(params).min(MOST_IN_A_RENDER_PASS);
-            (0..count.max(1)).step_by(batch_size).try_for_each(|first| {
-                let push = SpriteBatch { pixel_to_clip, first: (first % SEGMENT) as u32 };
-                let (binds, triangles) =
-                    ([Bind::Storage(&self.instances.0[first / SEGMENT])], batch_size.min(count - first));
-                let draw = |pass: &DrawPass| pass.draw(&program, &binds, &push, touched, triangles as u32);
-                if first == 0 {
-                    commands.render(&self.image, Vec4::ZERO, draw)
+            (0..words).step_by(words_per_batch as usize).enumerate().try_for_each(|(batch, first_word)| {
+                let last_word = (first_word + words_per_batch).min(words) - 1;
+                let push = SpriteBatch { pixel_to_clip: 2.0 / layer.size.as_vec2(), first_word, last_word };
+                let binds =
+                    [Bind::Storage(&instances.segments[batch * batch_size / SEGMENT]), mask, Bind::Sparse(ranks)];
+                let draw = |pass: &DrawPass| {
+                    pass.draw_indirect(&program, &binds, &push, touched, (draws, batch * DRAW_COMMAND_BYTES))
+                };
+                if batch == 0 {
+                    commands.render(image, Vec4::ZERO, draw)
                 } else {
-                    commands.split().and_then(|()| commands.render_over(&self.image, draw))
+                    commands.split().and_then(|()| commands.render_over(image, draw))
                 }
             })
         })?;
-        Ok(particles_in(&self.image))
+        Ok(particles_in(image))
     }
+}
+
+fn bit_bytes(capacity: usize) -> usize {
+    capacity.div_ceil(WORD_SLOTS).max(1) * size_of::<u32>()
 }
 
 fn region(pixels: PixelRect) -> Region {

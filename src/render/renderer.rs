@@ -9,10 +9,10 @@ use super::raster::Raster;
 use super::resources::{DrawnParticles, DummyResources, ParticleLayer, get_or_try_init};
 use super::splat::Accumulator;
 use super::stats::StatsReadback;
-use super::{Drawable, FrameParams, Overlay, RenderPath, compose};
+use super::{Drawable, FrameParams, Overlay, RenderPath, compose, tiles};
 use crate::core::layout;
 use crate::core::math::{PixelRect, Rect};
-use crate::gpu::{Commands, Gpu, Image};
+use crate::gpu::{Bind, Commands, Gpu, Image};
 
 /// The buffers and images of one frame size and path. Each is made when a frame first needs it.
 pub struct Renderer {
@@ -35,8 +35,7 @@ impl Renderer {
 
     /// Whether the compute path's accumulator fits this device.
     pub fn can_splat(gpu: &Gpu, frame: UVec2, particle_scale: f32, params: &FrameParams) -> bool {
-        Accumulator::bytes(ParticleLayer::new(frame, particle_scale).size, params) as u64
-            <= gpu.adapter.max_storage_buffer_bytes
+        Accumulator::fits(gpu, ParticleLayer::new(frame, particle_scale), params)
     }
 
     pub fn path(&self) -> RenderPath {
@@ -49,7 +48,9 @@ impl Renderer {
     }
 
     pub fn collect_stats(&self, commands: &mut Commands, drawable: &dyn Drawable) -> Result<StatsReadback> {
-        StatsReadback::new(commands, self.layer, drawable)
+        let mask =
+            self.raster.as_ref().map(|it| &it.instances.mask).or(self.accumulator.as_ref().map(|it| &it.carries));
+        StatsReadback::new(commands, self.layer, drawable, mask)
     }
 
     /// Makes the next frame start without trails.
@@ -88,6 +89,10 @@ impl Renderer {
         let dummies = &*get_or_try_init(&mut self.dummies, || DummyResources::new(commands))?;
         let mut params = *params;
         let mut trails = TrailBindings::none(dummies);
+        let old_raster = self.raster.take_if(|raster| raster.instances.capacity() < drawable.capacity());
+        let old_accumulator = self.accumulator.take_if(|accumulator| !accumulator.suits(&params));
+        // Where the trails are is known only to the tile mask, which goes with those.
+        self.trails.iter_mut().filter(|_| old_raster.is_some() || old_accumulator.is_some()).for_each(Trails::forget);
         self.trails.take_if(|trails| !params.trailed || !trails.suits(&params));
         if params.trailed {
             trails = get_or_try_init(&mut self.trails, || Trails::new(gpu, layer, &params))?.begin(
@@ -99,8 +104,7 @@ impl Renderer {
         let params = &params;
         let mut particles = match self.path {
             RenderPath::Raster => {
-                self.raster.take_if(|raster| raster.capacity() < drawable.capacity());
-                get_or_try_init(&mut self.raster, || Raster::new(gpu, layer, drawable.capacity()))?.draw(
+                get_or_try_init(&mut self.raster, || Raster::new(commands, layer, drawable.capacity()))?.draw(
                     commands,
                     drawable,
                     params,
@@ -108,28 +112,46 @@ impl Renderer {
                 )?
             }
             RenderPath::Compute => {
-                self.accumulator.take_if(|accumulator| !accumulator.suits(params));
-                get_or_try_init(&mut self.accumulator, || Accumulator::new(gpu, layer, params))?
+                get_or_try_init(&mut self.accumulator, || Accumulator::new(commands, layer, params))?
                     .draw(commands, drawable, params)?
             }
         };
-        let mut glow = &dummies.image;
+        let mut glow = None;
+        self.glow.take_if(|glow| !glow.suits(params));
         if params.glow > 0.0 && output.is_some() {
-            glow = get_or_try_init(&mut self.glow, || Glow::new(gpu, layer))?
-                .draw(commands, particles, drawable, params)?;
+            glow = Some(
+                get_or_try_init(&mut self.glow, || Glow::new(gpu, layer, params))?
+                    .draw(commands, particles, drawable, params)?,
+            );
+        }
+        if tiles::is_masked(params) {
+            tiles::classify(
+                commands,
+                Bind::Sparse(particles.mask),
+                glow,
+                &dummies.image,
+                layer,
+                params,
+                params.afterimage.decay(elapsed),
+            )?;
         }
         // Composing updates the trails on its way, unless its pixels are not the layer's.
         if output.is_none_or(|(output, _)| output.size != layer.size) {
             let image = get_or_try_init(&mut self.trailed, || layer.image(gpu, "trailed particles"))?;
-            let image =
-                afterimage::draw(commands, particles, trails, image, layer.touched(params))?.unwrap_or(&dummies.image);
-            (particles, trails) =
-                (DrawnParticles::in_image(image, layout::COLOURED, particles.resolve), TrailBindings::none(dummies));
+            let image = afterimage::draw(commands, particles, trails, image, layer, params)?.unwrap_or(&dummies.image);
+            particles = DrawnParticles::in_image(
+                image,
+                particles.mask,
+                layout::COLOURED | particles.variant & layout::MASKED,
+                particles.resolve,
+            );
+            trails = TrailBindings::none(dummies);
         }
         let Some((output, overlays)) = output else { return Ok(()) };
+        let tiles = compose::tiles(commands, output.size, layer, params)?;
         commands.pass(c"compose", |commands| {
             commands.render(output, params.backdrop.colour, |pass| {
-                compose::draw(pass, particles, trails, layer, glow, params)?;
+                compose::draw(pass, particles, trails, layer, glow.unwrap_or(&dummies.image), params, tiles)?;
                 drawable.draw_solids(pass)?;
                 overlays.iter().try_for_each(|overlay| overlay.draw(pass))
             })

@@ -168,6 +168,11 @@ pub trait Scene {
     /// Draws less, or more again, from the next frame on.
     fn set_quality(&mut self, _quality: Quality) {}
 
+    /// Whether it looks exactly as it did at an earlier time, when it was last drawn. If in doubt, it does not.
+    fn is_unchanged_since(&self, _seconds: f64) -> bool {
+        false
+    }
+
     /// Its longest trails.
     fn afterimage(&self) -> Afterimage {
         Afterimage(0.0)

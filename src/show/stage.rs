@@ -3,10 +3,12 @@
 use glam::UVec2;
 
 use crate::core::math::{FrameRate, Rotation};
+use crate::media::encode::VideoQuality;
 use crate::render::RenderPath;
 use crate::settings::{NameOrFile, choices, settings};
 
 choices!(Rotation);
+choices!(VideoQuality);
 
 /// Passes the table to a macro: `settings!` here, and the library's builder in `api`.
 #[rustfmt::skip]
@@ -18,6 +20,8 @@ macro_rules! stage_settings { ($declare:ident) => { $declare! {
         rebuild size: Option<UVec2> = "auto";
         /// The frame rate, such as 60, 29.97 or 30000/1001; by default, the profile's.
         live fps: Option<FrameRate> = "auto";
+        /// How much an exported MP4 or WebM is compressed; master keeps the finest dust, in files several times as large.
+        live quality: VideoQuality = "share";
         /// How particles are drawn; auto picks the faster way.
         rebuild path: Option<RenderPath> = "auto";
         /// The Vulkan device, as `emberfield devices` lists it; by default, a real GPU if there is one.

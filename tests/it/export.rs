@@ -163,3 +163,17 @@ fn rendering_runs_ahead_of_a_stalled_encoder_and_an_interrupt_leaves_no_file() {
     assert_eq!(export.wait().unwrap().code(), Some(1));
     assert_eq!((sandbox.list(""), sandbox.list("out").len()), (vec!["out".into(), "stalled".into()], 0));
 }
+
+#[test]
+fn a_video_is_fit_to_share_unless_a_master_is_asked_for() {
+    let sandbox = Sandbox::new();
+    for file in ["x.mp4", "x.webm"] {
+        let [draft, default, master] = ["--quality draft", "", "--quality master"].map(|quality| {
+            sandbox
+                .emberfield(&format!("title EMBER --size 480x270 --fps 10 --range 15..25 {quality} --out {file}"))
+                .succeeds();
+            std::fs::metadata(sandbox.path(file)).unwrap().len()
+        });
+        assert!(draft < default && 2 * default < master, "{file}: {draft}, {default}, {master}");
+    }
+}

@@ -18,6 +18,10 @@ void main() {
     float turn = unpackUnorm2x16(words.y).x;
     float to_front = min(letters.time - mix(letters.forms.x, letters.forms.y, turn),
                          mix(letters.crumbles.x, letters.crumbles.y, turn) - letters.time);
+    // Most of the rectangle is empty, or has crumbled already.
+    if (ink.a == 0.0 || to_front <= -letters.fade) {
+        discard;
+    }
     float heat = clamp(1.0 - to_front / max(letters.scorch.a, 1e-6), 0.0, 1.0) * float(letters.scorch.a > 0.0);
     vec3 colour = mix(ink.rgb, letters.scorch.rgb, heat * heat);
     float alpha = ink.a * smoothstep(-letters.fade, 0.0, to_front) * mix(letters.opacity, 1.0, heat * heat);

@@ -143,7 +143,7 @@ Sprite simulate_particle(uint index) {
 }
 
 // Thinning takes each run's particles in an order of its own, so that a lower quality draws a subset of a higher one.
-Sprite simulate(uint index) {
+Sprite simulate_thinned(uint index) {
     if (!has(THINNED)) {
         return simulate_particle(index);
     }
@@ -155,4 +155,8 @@ Sprite simulate(uint index) {
     Sprite sprite = simulate_particle(index);
     sprite.diameter *= sqrt(float(THINNING_RUN) / motion.kept * min(motion.kept - float(place), 1.0));
     return sprite;
+}
+
+void simulate(uint index) {
+    emit(0u, simulate_thinned(index));
 }

@@ -97,7 +97,9 @@ impl BenchScene {
     pub fn count(&mut self, time: f64) -> Result<Counted> {
         self.time(time)?;
         let (tasks, memory_bytes) = (self.playback.tasks(), self.playback.gpu().memory_bytes());
-        Ok(Counted { time, path: self.workload()?.0, tasks, memory_bytes, stats: self.playback.particle_stats()? })
+        let stats = self.playback.particle_stats()?;
+        let tasks = tasks.into_iter().map(|task| stats.complete(task)).collect();
+        Ok(Counted { time, path: self.workload()?.0, tasks, memory_bytes, stats })
     }
 
     /// What the shaders that these frames ran cost, where the driver tells.

@@ -22,6 +22,8 @@ use crate::show::{Playhead, Show};
 const MOST_FAILURES_IN_A_ROW: u32 = 8;
 /// A driver takes a moment to come back from a reset.
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+/// A picture that stands still is drawn again this often, in case the display has lost it.
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Presenter {
     pub playback: Playback,
@@ -30,6 +32,8 @@ pub struct Presenter {
     pub(super) profiler: FrameProfiler,
     /// None from a loss until it has been made anew.
     swapchain: Option<Swapchain>,
+    /// When the swapchain last took a picture.
+    presented: Option<Instant>,
     retry_state: Option<RetryState>,
     has_warned_of_narrowness: bool,
     /// A pointer's move waits for the next event, which may show that it only echoes a touch.
@@ -73,6 +77,7 @@ impl Presenter {
             preview,
             profiler: FrameProfiler::default(),
             swapchain: None,
+            presented: None,
             retry_state: None,
             has_warned_of_narrowness: false,
             held_move: None,
@@ -156,7 +161,15 @@ impl Presenter {
         let view = self.view();
         match &mut self.preview {
             Some(preview) => preview.draw(&mut self.playback, view, swapchain),
-            None => Ok(self.playback.draw(view, Target::Window(swapchain, &[]))?.is_some()),
+            None if self.presented.is_some_and(|at| at.elapsed() < REFRESH_INTERVAL)
+                && self.playback.keeps_last_picture()? =>
+            {
+                Ok(true)
+            }
+            None => {
+                self.presented = self.playback.draw(view, Target::Window(swapchain, &[]))?.map(|_| Instant::now());
+                Ok(self.presented.is_some())
+            }
         }
     }
 
@@ -190,7 +203,7 @@ impl Presenter {
         if loss == Loss::Device {
             self.playback.release();
         }
-        self.swapchain = None;
+        (self.swapchain, self.presented) = (None, None);
         self.retry_state = Some(RetryState { count, loss, retry: Instant::now() + RETRY_INTERVAL * (count - 1) });
         Ok(())
     }

@@ -5,6 +5,7 @@ mod mixtures;
 mod overrides;
 mod paths;
 mod resources;
+mod stillness;
 mod stirring;
 mod title;
 mod views;

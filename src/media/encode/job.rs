@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use glam::UVec2;
+use strum::{Display, EnumString, VariantNames};
 
 use super::{Alpha, Destination, Kind};
 use crate::core::files::{Draft, Inputs};
@@ -13,6 +14,18 @@ use crate::core::math::FrameRate;
 
 /// So many frames of a sequence are checked against the inputs before any is written, and the rest in their turn.
 const FRAMES_CHECKED_AHEAD: usize = 1_000_000;
+
+/// What an MP4 or a WebM is for. Particles are noise to a video encoder, so keeping every one takes many bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum VideoQuality {
+    /// The smallest files. Fine dust blurs.
+    Draft,
+    /// For messages and the web.
+    Share,
+    /// For editing, and for large screens.
+    Master,
+}
 
 /// What to write, and where.
 #[derive(Clone, Debug)]
@@ -29,6 +42,8 @@ pub struct Job {
     pub transparent: bool,
     /// How colour is stored beside that channel.
     pub alpha: Alpha,
+    /// How much an MP4 or a WebM is compressed.
+    pub quality: VideoQuality,
     /// Once set, from any thread, every call of the encoder fails promptly, even one that is waiting for ffmpeg.
     pub cancel: Arc<AtomicBool>,
     /// Files that must not be replaced.
@@ -47,6 +62,7 @@ impl Job {
             frames: 0..1,
             transparent,
             alpha: Alpha::Straight,
+            quality: VideoQuality::Master,
             cancel: Arc::default(),
             inputs: Arc::default(),
             is_private: false,

@@ -19,5 +19,5 @@ use destination::Kind;
 pub use encoder::Encoder;
 use ffmpeg::Ffmpeg;
 pub use ffmpeg::{is_installed as ffmpeg_is_installed, program as ffmpeg_program};
-pub use job::Job;
+pub use job::{Job, VideoQuality};
 use worker::Worker;

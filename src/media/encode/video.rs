@@ -1,5 +1,6 @@
 //! The video formats: what each can hold, and how ffmpeg is asked to write it.
 
+use super::VideoQuality;
 use super::destination::VideoFormat;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
@@ -85,14 +86,19 @@ impl VideoFormat {
     fn options(self, job: &Job) -> String {
         let Job { size: UVec2 { x: width, y: height }, rate, transparent, .. } = *job;
         let yuv = if transparent { "yuva" } else { "yuv" };
+        let (x264, vp9) = match job.quality {
+            VideoQuality::Draft => ("-crf 31", 46),
+            VideoQuality::Share => ("-crf 25", 36),
+            VideoQuality::Master => ("-tune grain -crf 14", 12),
+        };
         let encoding = match self {
-            Self::Mp4 => bt709("yuv420p") + " -preset veryfast -tune grain -crf 14 -movflags +faststart",
+            Self::Mp4 => bt709("yuv420p") + &format!(" -preset veryfast {x264} -movflags +faststart"),
             // Single-pixel specks need the finest quantiser, and fixing it is three times as fast as rate control.
             Self::Mov => bt709(&format!("{yuv}444p10le")) + " -profile:v 4444 -qscale:v 1",
             // On particles, the slower deadline takes over twice as long for much the same size and error.
             Self::Webm => {
                 bt709(&format!("{yuv}420p"))
-                    + " -crf 12 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -lag-in-frames 0"
+                    + &format!(" -crf {vp9} -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -lag-in-frames 0")
             }
             // A palette for each frame, since one for the whole clip would hold every frame in memory. That rules
             // out storing differences, which ffmpeg finds by comparing palette indices.

@@ -3,6 +3,7 @@
 mod gallery;
 mod particles;
 mod simulation;
+mod tiles;
 
 use super::resources::sprite_variant;
 use crate::gpu::Commands;
@@ -14,9 +15,9 @@ use glam::UVec2;
 use glam::{Vec2, Vec4};
 use half::f16;
 
-use super::simulation::Target;
 use super::*;
-use crate::core::layout::{Instance, Region};
+use crate::core::layout::{Instance, KEEPS_CULLED};
+use crate::core::math::Rect;
 use crate::engine::tests::Frame;
 use crate::gpu::tests::{ValidationGuard, validated};
 use crate::gpu::{Buffer, Memory, Queue};
@@ -61,14 +62,13 @@ impl Harness {
 
     /// What the simulation packs for the raster path, in a full HD frame.
     fn sprites(&mut self, drawable: &dyn Drawable) -> Vec<Sprite> {
-        let bytes = drawable.capacity() * size_of::<Instance>();
-        let instances = [Buffer::new(self.queue.gpu(), "instances", bytes, Memory::Device).unwrap()];
-        let (target, variant) = (Target::Instances(&instances), sprite_variant(&drawable.params()));
-        let region = Region { corner: Default::default(), size: FULL_HD.as_ivec2() };
-        let count = self.run(|commands| {
-            let mut sink =
-                SpriteSink { commands, target, region, scale: 1.0, variant, batch_size: SEGMENT, simulated: 0 };
-            drawable.simulate(&mut sink).map(|()| sink.simulated)
+        let (layer, params) = (resources::ParticleLayer::new(FULL_HD, 1.0), drawable.params());
+        let params = FrameParams { bounds: Rect { min: Vec2::ZERO, max: FULL_HD.as_vec2() }, ..params };
+        let (instances, count) = self.run(|commands| {
+            let instances = raster::Instances::new(commands, layer, drawable.capacity())?;
+            commands.zero(&[&instances.segments[0]], instances.segments[0].size());
+            let count = instances.fill(commands, layer, drawable, &params, sprite_variant(&params) | KEEPS_CULLED)?;
+            Ok((instances.segments, count))
         });
         let halves = |word: u32| Vec2::from_array([word, word >> 16].map(|bits| f16::from_bits(bits as u16).to_f32()));
         let unpack = |instance: &Instance| {

@@ -8,6 +8,7 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::GalleryView;
 use super::terrain::{CELL_SIZE, smooth_height};
 use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, Region};
+use crate::render::MOST_SPRITES_PER_THREAD;
 use crate::scene::Profile;
 
 const CHUNK_SIZE: f64 = CELL_SIZE * CHUNK_SIDE as f64;
@@ -21,6 +22,9 @@ const FULL_DETAIL_DEPTH: f32 = 250.0;
 const VIEW_AREA: f32 = 1.7;
 /// How many chunks lie within [`FULL_DETAIL_DEPTH`] at most.
 const NEAREST_CHUNKS: f32 = 16.0;
+
+/// A cell's particles are simulated in runs of these lengths.
+pub const RUN_LENGTHS: [usize; 5] = [MOST_SPRITES_PER_THREAD, 8, 4, 2, 1];
 
 /// How much terrain is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -89,8 +93,12 @@ pub struct Chunks {
     pub lod: TerrainLod,
     /// Chunks that must be filled before the instances are drawn. Whoever fills them empties this.
     pub fills: Vec<ChunkFill>,
-    /// First particles first, so that if a very wide frame runs out of capacity, it loses only the finest.
-    pub instances: Vec<ChunkInstance>,
+    /// For each of [`RUN_LENGTHS`], the runs of particles that are that long.
+    pub instances: [Vec<ChunkInstance>; RUN_LENGTHS.len()],
+    /// The most particles of one cell each that there is room for.
+    capacity: usize,
+    /// No particle lies above this share of the frame, from its top.
+    pub skyline: f32,
     /// Slots along each axis.
     side: i32,
     cache: Vec<Option<CacheSlot>>,
@@ -111,7 +119,16 @@ impl Chunks {
         let side = 2 * (f64::from(lod.reach * SIDEWAYS_REACH) / CHUNK_SIZE).ceil() as i32 + 3;
         let (slots, instances) = (side.pow(2) as usize, lod.capacity() / CHUNK_CELLS as usize);
         let (fills, in_view) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
-        Self { lod, fills, instances: Vec::with_capacity(instances), side, cache: vec![None; slots], in_view }
+        Self {
+            lod,
+            fills,
+            instances: RUN_LENGTHS.map(|length| Vec::with_capacity(instances / length)),
+            capacity: instances,
+            skyline: 0.0,
+            side,
+            cache: vec![None; slots],
+            in_view,
+        }
     }
 
     pub fn slots(&self) -> usize {
@@ -127,6 +144,7 @@ impl Chunks {
         let slack = |plane: Vec4| plane.truncate().abs().dot(HALF_EXTENT);
         let (first, last) = self.within_reach(view.eye.xz());
         self.in_view.clear();
+        self.skyline = 1.0;
         for chunk in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
             let wrapped = chunk.rem_euclid(IVec2::splat(self.side));
             let (slot, corner) = ((wrapped.y * self.side + wrapped.x) as u32, chunk.as_dvec2() * CHUNK_SIZE);
@@ -146,6 +164,9 @@ impl Chunks {
                 self.fills.push(ChunkFill { chunk, slot, unused: 0 });
             }
             let nearest = (depth.dot(middle) - slack(depth)).max(1.0);
+            let highest = rows.y_axis.dot(middle) - slack(rows.y_axis);
+            let top = highest / if highest < 0.0 { nearest } else { depth.dot(middle) + slack(depth) };
+            self.skyline = self.skyline.min(0.5 + 0.5 * top);
             let per_cell =
                 ((self.lod.detail_reach() / nearest).powi(2) as u32).saturating_add(1).min(self.lod.per_cell);
             self.in_view.push(ChunkInstance { corner, slot, detail: per_cell });
@@ -161,12 +182,19 @@ impl Chunks {
     }
 
     fn build_instances(&mut self) {
-        let most = self.instances.capacity();
-        self.instances.clear();
-        for detail in 0..self.lod.per_cell {
-            self.in_view.retain(|chunk| chunk.detail > detail);
-            let room = most - self.instances.len();
-            self.instances.extend(self.in_view.iter().take(room).map(|&chunk| ChunkInstance { detail, ..chunk }));
+        // A very wide frame may run out of room, and then loses only the finest particles.
+        let needed =
+            |per_cell: u32| self.in_view.iter().map(|chunk| chunk.detail.min(per_cell) as usize).sum::<usize>();
+        let per_cell = (1..=self.lod.per_cell).rev().find(|&per_cell| needed(per_cell) <= self.capacity).unwrap_or(1);
+        self.instances.iter_mut().for_each(Vec::clear);
+        for &chunk in self.in_view.iter().take(self.capacity) {
+            let (mut detail, end) = (0, chunk.detail.min(per_cell));
+            for (runs, length) in self.instances.iter_mut().zip(RUN_LENGTHS) {
+                while detail + length as u32 <= end {
+                    runs.push(ChunkInstance { detail, ..chunk });
+                    detail += length as u32;
+                }
+            }
         }
     }
 }

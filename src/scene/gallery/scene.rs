@@ -1,5 +1,6 @@
 //! A gallery as it plays: its logic, its drawing, and the scripts and folder that drive it.
 
+use super::GalleryView;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -164,6 +165,14 @@ impl Scene for GalleryScene {
 
     fn finish_loading(&mut self, commands: &Commands) -> Result<()> {
         self.drawable.photos.iter_mut().try_for_each(|photos| photos.finish_loading(commands, &self.gallery.view()))
+    }
+
+    /// Only with reduced motion does the terrain stop twinkling. A photo that shows may still be fading in.
+    fn is_unchanged_since(&self, _seconds: f64) -> bool {
+        let drawn = &self.drawable.view;
+        drawn.reduces_motion
+            && drawn.nodes.iter().all(|node| node.hover == 0.0 && node.detail == 0.0)
+            && *drawn == GalleryView { time: drawn.time, ..self.gallery.view() }
     }
 
     fn afterimage(&self) -> Afterimage {

@@ -71,6 +71,16 @@ impl Animation {
         self.clips.iter().rposition(|clip| clip.start <= clock)
     }
 
+    /// Whether all frames between two times are the same, trails included.
+    pub fn is_still_during(&self, from: f64, to: f64) -> bool {
+        let (earliest, clock) = (self.clock(from - self.afterimage.longest_seconds()), self.clock(to));
+        let clip = self.clip_at(clock);
+        self.background.at(from) == self.background.at(to)
+            && self.clip_at(earliest) == clip
+            && clip.is_none_or(|clip| self.clips[clip].is_at_rest_during(earliest, clock))
+            && self.masks.iter().all(|mask| mask.is_at_rest_during(earliest, clock, self.scorch.w))
+    }
+
     pub fn params(&self, seconds: f64) -> FrameParams {
         let clock = self.clock(seconds);
         let earliest = self.clock(seconds - self.afterimage.longest_seconds());
@@ -85,6 +95,7 @@ impl Animation {
             streaked: self.streaked,
             particle_diameter: self.clips.iter().map(|clip| clip.buffer.motion.sizes.max_element()).fold(0.0, f32::max),
             bounds: particles.fold(Rect::EMPTY, Rect::union),
+            fills_bounds: false,
             solid_bounds: letters.fold(Rect::EMPTY, Rect::union),
             trailed: self.afterimage.0 > 0.0,
             afterimage: Afterimage(self.afterimage.0 * (1.0 - settled.clamp(0.0, 1.0))),

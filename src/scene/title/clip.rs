@@ -80,6 +80,11 @@ impl Clip {
         self.rewinds_to.map_or(clock, |end| end - clock)
     }
 
+    pub fn is_at_rest_during(&self, from: f32, to: f32) -> bool {
+        let (from, to) = (self.time(from), self.time(to));
+        self.buffer.is_at_rest_during(from.min(to), from.max(to))
+    }
+
     pub fn bounds_during(&self, from: f32, to: f32) -> Rect {
         let (from, to) = (self.time(from), self.time(to));
         self.buffer.bounds_during(from.min(to), from.max(to))

@@ -1,7 +1,7 @@
 //! A title on the GPU: its particles' buffers, and its solid letters.
 
 use anyhow::Result;
-use glam::{FloatExt, UVec2, Vec2};
+use glam::{FloatExt, UVec2, Vec2, Vec4};
 use half::f16;
 
 use super::animation::Animation;
@@ -127,7 +127,8 @@ impl TitleDrawable {
         variants.into_iter().try_for_each(|variant| sink.run(&SIMULATION, variant, &inputs, 0..1))
     }
 
-    fn draw_letters(&self, pass: &DrawPass, opacity: f32) -> Result<()> {
+    /// `recolour` is a colour, and how far the letters are moved towards it.
+    fn draw_letters(&self, pass: &DrawPass, opacity: f32, recolour: Vec4) -> Result<()> {
         let (animation, target) = (&self.animation, pass.frame.size());
         let (variant, dissolve_mask) = self.dissolve_mask();
         let (extent, hold) = self.interaction.as_ref().map_or((Vec2::ONE, 0.0), |it| (it.stir.extent, it.stir.hold));
@@ -143,11 +144,7 @@ impl TitleDrawable {
         for (mask, image) in animation.masks.iter().zip(&self.masks).filter(|(mask, _)| mask.is_shown_at(time)) {
             let push = Letters {
                 scorch: animation.scorch.into(),
-                contrast_tint: if target == self.frame {
-                    self.params().backdrop.contrast_tint.into()
-                } else {
-                    [0.0; 4]
-                },
+                contrast_tint: recolour.into(),
                 corner: mask.corner.as_vec2(),
                 pixel_to_frame: self.frame.as_vec2() / target.as_vec2(),
                 time,
@@ -174,6 +171,10 @@ impl Scene for TitleDrawable {
     fn prepare(&mut self, commands: &mut Commands) -> Result<&dyn Drawable> {
         self.paint = commands.uniform(&self.animation.paint)?;
         self.prepare_interaction(commands).map(|()| &*self as _)
+    }
+
+    fn is_unchanged_since(&self, seconds: f64) -> bool {
+        self.interaction.is_none() && self.animation.is_still_during(seconds, self.seconds)
     }
 
     fn set_quality(&mut self, quality: Quality) {
@@ -220,7 +221,7 @@ impl Drawable for TitleDrawable {
                 .or(morph_targets.as_ref());
             let inputs = [
                 Bind::Storage(particles),
-                Bind::Storage(extras.unwrap_or(particles)),
+                extras.map_or(Bind::Sparse(particles), Bind::Storage),
                 motion,
                 Bind::Tiled(&self.flow),
                 stir,
@@ -240,11 +241,11 @@ impl Drawable for TitleDrawable {
     }
 
     fn draw_solids(&self, pass: &DrawPass) -> Result<()> {
-        self.draw_letters(pass, 1.0)
+        self.draw_letters(pass, 1.0, self.params().backdrop.contrast_tint)
     }
 
     fn draw_radiance(&self, pass: &DrawPass) -> Result<()> {
-        self.draw_letters(pass, LETTER_RADIANCE)
+        self.draw_letters(pass, LETTER_RADIANCE, if self.params().has_mono_glow() { Vec4::ONE } else { Vec4::ZERO })
     }
 }
 

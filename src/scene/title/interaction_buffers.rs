@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::pointer_forces::PointerForces;
 use crate::core::layout::{MorphTarget, Particle, Stir};
-use crate::gpu::{Buffer, Commands, Format, Image, ImageUse, Memory};
+use crate::gpu::{Buffer, Commands, Format, Image, ImageUse};
 
 /// A particle's offset and its velocity.
 const STATE_BYTES: usize = 16;
@@ -31,8 +31,7 @@ impl InteractionBuffers {
         let extras = segments.map(|(particles, morph_targets)| {
             let each = STATE_BYTES + morph_targets.map_or(0, |_| size_of::<MorphTarget>());
             let bytes = particles.size() / size_of::<Particle>() * each;
-            let extras = Buffer::new(commands.gpu(), "stirred particles", bytes, Memory::Device)?;
-            commands.zero(&[&extras], bytes);
+            let extras = commands.zeroed("stirred particles", bytes)?;
             morph_targets.into_iter().for_each(|morph_targets| commands.copy(morph_targets, &extras));
             Ok(extras)
         });

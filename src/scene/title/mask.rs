@@ -64,6 +64,14 @@ impl Mask {
         self.crumbles = [0.0, 1.0].map(|turn| timeline.crumbles(text, turn).unwrap_or(NEVER)).into();
     }
 
+    /// Whether no front comes within `margin` seconds of its letters between two times.
+    pub fn is_at_rest_during(&self, from: f32, to: f32, margin: f32) -> bool {
+        let margin = margin.max(Self::FADE);
+        [self.forms, self.crumbles]
+            .iter()
+            .all(|front| to + margin < front.min_element() || front.max_element() < from - margin)
+    }
+
     pub fn is_shown_at(&self, clock: f32) -> bool {
         (self.forms.min_element() - Self::FADE..self.crumbles.y + Self::FADE).contains(&clock)
     }

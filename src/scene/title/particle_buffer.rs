@@ -107,6 +107,13 @@ impl ParticleBuffer {
             .fold(Rect::EMPTY, |all, bucket| all.union(bucket.bounds_until(to, &self.motion, self.variant)))
     }
 
+    /// Whether no particle is in flight between two times.
+    pub fn is_at_rest_during(&self, from: f32, to: f32) -> bool {
+        let longest = self.motion.lives.max_element().max(self.motion.shortest_life);
+        let mut births = self.buckets.iter().map(|bucket| bucket.birth_times(&self.motion));
+        self.variant & layout::REBORN == 0 && births.all(|births| to < births.x || births.y + longest < from)
+    }
+
     fn buckets_during(&self, from: f32, to: f32) -> impl Iterator<Item = &SpawnBucket> {
         let has = |bits| self.variant & bits == bits;
         let (shows_before, shows_after) = (

@@ -44,6 +44,10 @@ impl Scene for TitleScene {
         self.drawable.set_quality(quality);
     }
 
+    fn is_unchanged_since(&self, seconds: f64) -> bool {
+        self.drawable.is_unchanged_since(seconds)
+    }
+
     fn afterimage(&self) -> Afterimage {
         self.drawable.animation.afterimage
     }

@@ -73,3 +73,19 @@ fn sweeps_multiply_and_reach_the_profile() {
     assert_eq!(Vec::from_iter(seen), [("100", 1.0), ("100", 0.5), ("200", 1.0), ("200", 0.5)]);
     assert!("partcles=1".parse::<crate::app::measure::Sweep>().err().unwrap().ends_with("did you mean particles?"));
 }
+
+#[test]
+fn the_real_scenes_keep_to_their_counted_work() {
+    let work = |scene, path: &str| {
+        let case = Case::named(scene, &[crate::settings::Assignment::flag("path", path)]).unwrap().remove(0);
+        BenchRunner::default()
+            .run(&case, Plan { frames: if path == "raster" { 1 } else { 12 }, ..Plan::default() })
+            .unwrap()
+            .0
+            .work
+    };
+    let (title, gallery, raster) = (work("title", "compute"), work("gallery", "compute"), work("gallery", "raster"));
+    assert!(title.moved_bytes <= 20_000_000 && gallery.moved_bytes <= 80_000_000, "{title:?} {gallery:?}");
+    assert!(2 * gallery.simulated <= 3 * gallery.drawn, "{gallery:?}");
+    assert!(raster.vertices < 3 * raster.drawn + 1000, "{raster:?}");
+}

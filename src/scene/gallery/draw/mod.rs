@@ -33,7 +33,7 @@ impl GalleryDrawable {
 
 impl Drawable for GalleryDrawable {
     fn params(&self) -> FrameParams {
-        Terrain::params(&self.view, self.has_afterimage, self.glow)
+        self.terrain.params(&self.view, self.has_afterimage, self.glow)
     }
 
     fn capacity(&self) -> usize {

@@ -10,6 +10,7 @@ use crate::core::quality::Quality;
 use crate::gpu::{Bind, Buffer, Commands, Memory, shaders};
 use crate::render::{Afterimage, Backdrop, Blending, FrameParams};
 use crate::render::{Simulation, SpriteSink};
+use crate::scene::gallery::chunks::RUN_LENGTHS;
 use crate::scene::gallery::terrain::LAYERS;
 use crate::scene::gallery::{Chunks, GalleryView, TerrainLod};
 
@@ -19,6 +20,7 @@ static SIMULATION: Simulation = Simulation {
     splat_64: &shaders::TERRAIN_COMP_SPLAT_64,
 };
 
+const SKYLINE_STEPS: f32 = 64.0;
 const TWINKLES_PER_SECOND: f64 = 0.3;
 
 pub struct Terrain {
@@ -26,23 +28,31 @@ pub struct Terrain {
     pub cells: Buffer,
     /// At full quality.
     full: TerrainLod,
+    /// The highest skyline whose trails may still show, and the last time at which the terrain reached it.
+    skyline: (f32, f64),
 }
 
 impl Terrain {
     pub fn new(commands: &Commands, lod: TerrainLod) -> Result<Self> {
         let chunks = Chunks::new(lod);
         let bytes = chunks.slots() * CHUNK_CELLS as usize * size_of::<Cell>();
-        Ok(Self { chunks, full: lod, cells: Buffer::new(commands.gpu(), "terrain", bytes, Memory::Device)? })
+        Ok(Self {
+            chunks,
+            full: lod,
+            skyline: (1.0, f64::NEG_INFINITY),
+            cells: Buffer::new(commands.gpu(), "terrain", bytes, Memory::Device)?,
+        })
     }
 
     /// Light added on black.
-    pub fn params(view: &GalleryView, trailed: bool, glow: f32) -> FrameParams {
+    pub fn params(&self, view: &GalleryView, trailed: bool, glow: f32) -> FrameParams {
         FrameParams {
             blending: Blending::Add,
             tint: None,
             streaked: false,
             particle_diameter: 6.0,
-            bounds: Rect { min: Vec2::ZERO, max: design_size(view.frame) },
+            bounds: Rect { min: Vec2::Y * self.skyline.0.max(0.0) * DESIGN_HEIGHT, max: design_size(view.frame) },
+            fills_bounds: true,
             solid_bounds: Rect::EMPTY,
             trailed,
             afterimage: Afterimage(view.afterimage),
@@ -69,6 +79,12 @@ impl Terrain {
     /// Culls the chunks, and fills those that are new.
     pub fn prepare(&mut self, commands: &mut Commands, view: &GalleryView) -> Result<()> {
         self.chunks.cull(view);
+        // In steps, so that it comes down only after the camera has stayed below it for a while.
+        let (skyline, (highest, reached)) =
+            ((self.chunks.skyline * SKYLINE_STEPS).floor() / SKYLINE_STEPS, self.skyline);
+        if skyline <= highest || view.time - reached > Afterimage(view.afterimage).longest_seconds() {
+            self.skyline = (skyline, view.time);
+        }
         let Self { chunks, cells, .. } = self;
         commands.pass(c"terrain fill", |commands| {
             let noise = commands.uniform(&Noise { layers: bytemuck::cast(LAYERS) })?;
@@ -101,11 +117,13 @@ impl Terrain {
             detail_reach: lod.detail_reach(),
             detail_size: lod.detail_size(),
         })?;
-        for instances in self.chunks.instances.chunks(LIST_LENGTH as usize) {
-            let mut list = ChunkInstances::zeroed();
-            list.entries[..instances.len()].copy_from_slice(instances);
-            let inputs = [Bind::Storage(&self.cells), ground, sink.commands.uniform(&list)?];
-            sink.run(&SIMULATION, 0, &inputs, 0..instances.len() * CHUNK_CELLS as usize)?;
+        for (runs, length) in self.chunks.instances.iter().zip(RUN_LENGTHS) {
+            for instances in runs.chunks(LIST_LENGTH as usize) {
+                let mut list = ChunkInstances::zeroed();
+                list.entries[..instances.len()].copy_from_slice(instances);
+                let inputs = [Bind::Storage(&self.cells), ground, sink.commands.uniform(&list)?];
+                sink.run_several(&SIMULATION, 0, &inputs, 0..instances.len() * CHUNK_CELLS as usize, length)?;
+            }
         }
         Ok(())
     }
