@@ -180,6 +180,7 @@ struct TileGrid {
 struct TileClassification {
     ivec2 tiles;
     vec2 tile_to_uv;
+    int steps; // between the samples of the glow along a tile's side
     float kept; // as in Afterimage
     float subtracted;
     float faintest_glow; // the least alpha of the glow's image that shows

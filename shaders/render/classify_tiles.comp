@@ -14,10 +14,11 @@ void main() {
     uint word = TILE_WORD(tile);
     bool is_touched = (word & TILE_TOUCHED) != 0u;
     float trail = unpackUnorm2x16(word).y, brightest_glow = 0.0;
-    for (int i = 0; has(GLOWING) && i < 9; i++) {
-        vec2 uv = (vec2(tile) + 0.5 * vec2(i % 3, i / 3)) * classification.tile_to_uv;
-        vec4 halo = textureLod(glow, uv, 0.0);
-        brightest_glow = max(brightest_glow, has(MONO_GLOW) ? halo.r : halo.a);
+    for (int y = 0; has(GLOWING) && y <= classification.steps; y++) {
+        for (int x = 0; x <= classification.steps; x++) {
+            vec4 halo = textureLod(glow, (vec2(tile) + vec2(x, y) / float(classification.steps)) * classification.tile_to_uv, 0.0);
+            brightest_glow = max(brightest_glow, has(MONO_GLOW) ? halo.r : halo.a);
+        }
     }
     uint bits = (word & TILE_WRAPPED) | (is_touched ? TILE_PARTICLES : 0u) | (trail > 0.0 ? TILE_TRAILS : 0u)
                 | (brightest_glow > classification.faintest_glow ? TILE_GLOW : 0u);

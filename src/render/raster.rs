@@ -37,7 +37,8 @@ impl Instances {
         let bytes =
             (0..capacity.max(1)).step_by(SEGMENT).map(|first| SEGMENT.min(capacity - first) * size_of::<Instance>());
         let segments = bytes.map(|bytes| Buffer::new(commands.gpu(), "instances", bytes, Memory::Device));
-        let mask = commands.zeroed("visible bits and tile mask", bit_bytes(capacity) + tiles::mask_bytes(layer))?;
+        let mask =
+            commands.zeroed("visible bits and tile mask", bit_bytes(capacity) + tiles::mask_bytes(layer.size))?;
         Ok(Self { segments: segments.collect::<Result<_>>()?, mask })
     }
 

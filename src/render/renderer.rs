@@ -130,7 +130,7 @@ impl Renderer {
                 Bind::Sparse(particles.mask),
                 glow,
                 &dummies.image,
-                layer,
+                layer.size,
                 params,
                 params.afterimage.decay(elapsed),
             )?;

@@ -28,13 +28,15 @@ impl Accumulator {
             commands.gpu().adapter.name
         );
         let bytes = cell_bytes(layer.size, params.tint.is_none());
-        let (cells, carries) =
-            (commands.zeroed("accumulator", bytes)?, commands.zeroed("carries", bytes + tiles::mask_bytes(layer))?);
+        let (cells, carries) = (
+            commands.zeroed("accumulator", bytes)?,
+            commands.zeroed("carries", bytes + tiles::mask_bytes(layer.size))?,
+        );
         Ok(Self { layer, cells, carries, dirty: None })
     }
 
     pub fn fits(gpu: &Gpu, layer: ParticleLayer, params: &FrameParams) -> bool {
-        (cell_bytes(layer.size, params.tint.is_none()) + tiles::mask_bytes(layer)) as u64
+        (cell_bytes(layer.size, params.tint.is_none()) + tiles::mask_bytes(layer.size)) as u64
             <= gpu.adapter.max_storage_buffer_bytes
     }
 

@@ -4,21 +4,24 @@ use anyhow::Result;
 use glam::{IVec2, UVec2, Vec2};
 
 use super::FrameParams;
-use super::resources::ParticleLayer;
+
 use crate::core::layout::{self, GROUP_SIZE, MOST_TILES_ACROSS, TILE_BITS, TileClassification, TileGrid};
-use crate::core::math::PixelRect;
+use crate::core::math::{DESIGN_HEIGHT, PixelRect};
 use crate::gpu::{Bind, Buffer, Commands, Image, MOST_POINT_SIZE, TileShares, point_viewport, shaders};
 
 pub const TILE_SIDE: u32 = 1 << TILE_BITS;
 /// Glow that adds less alpha than this changes under a tenth of the pixels, by one step of 255.
 const FAINTEST_GLOW: f32 = 0.15 / 255.0;
+/// In design pixels: about the width of the smallest glow.
+const GLOW_SAMPLE_SPACING: f32 = 16.0;
 
 /// Only effects make a pixel dear enough to be worth marking tiles for.
 pub fn is_masked(params: &FrameParams) -> bool {
     !params.fills_bounds && (params.trailed || params.glow > 0.0)
 }
 
-pub fn mask_bytes(layer: ParticleLayer) -> usize {
+/// `layer` is the size of the particle layer.
+pub fn mask_bytes(layer: UVec2) -> usize {
     tile_count(layer).y as usize * MOST_TILES_ACROSS as usize * size_of::<u32>()
 }
 
@@ -62,14 +65,15 @@ pub fn classify(
     mask: Bind,
     glow: Option<&Image>,
     blank: &Image,
-    layer: ParticleLayer,
+    layer: UVec2,
     params: &FrameParams,
     (kept, subtracted): (f32, f32),
 ) -> Result<()> {
     let tiles = tile_count(layer);
     let push = TileClassification {
         tiles: tiles.as_ivec2(),
-        tile_to_uv: Vec2::splat(TILE_SIDE as f32) / layer.size.as_vec2(),
+        tile_to_uv: Vec2::splat(TILE_SIDE as f32) / layer.as_vec2(),
+        steps: (TILE_SIDE as f32 * DESIGN_HEIGHT / layer.y as f32 / GLOW_SAMPLE_SPACING).ceil() as i32,
         kept,
         subtracted,
         faintest_glow: FAINTEST_GLOW / params.glow.max(f32::EPSILON),
@@ -84,7 +88,7 @@ pub fn classify(
 }
 
 /// How much of the layer a frame's tiles took up, from a copy of the buffer that ends with its mask.
-pub fn shares(readback: &Buffer, layer: ParticleLayer) -> TileShares {
+pub fn shares(readback: &Buffer, layer: UVec2) -> TileShares {
     let (words, tiles) = (readback.to_vec::<u32>(), tile_count(layer));
     let share = |bits: u32| {
         let rows = words.rchunks(MOST_TILES_ACROSS as usize).take(tiles.y as usize);
@@ -94,6 +98,6 @@ pub fn shares(readback: &Buffer, layer: ParticleLayer) -> TileShares {
     TileShares { inked: share(inked), drawn: share(inked | layout::TILE_GLOW) }
 }
 
-fn tile_count(layer: ParticleLayer) -> UVec2 {
-    layer.size.map(|side| side.div_ceil(TILE_SIDE))
+fn tile_count(layer: UVec2) -> UVec2 {
+    layer.map(|side| side.div_ceil(TILE_SIDE))
 }

@@ -51,6 +51,10 @@ impl Harness {
     /// The next frame's pixels.
     fn next(&mut self, time: f64) -> Frame {
         self.draw(time);
+        self.last()
+    }
+
+    fn last(&mut self) -> Frame {
         Frame::new(self.playback.frame_size(), &self.playback.read(&self.canvas).unwrap())
     }
 }

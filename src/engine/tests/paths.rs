@@ -57,8 +57,9 @@ fn particles_past_what_a_mali_takes_in_one_pass_are_drawn_in_several() {
     let heap = |path: &str| title(&format!("preset=dots particles=2400000 sweep=0 background=transparent {path}"));
     let [(raster, calls), (compute, _)] = ["path=raster", "path=compute"].map(|path| {
         let mut harness = Harness::open(heap(&format!("size=1920x1080 {path}")), RenderMode::Export, false);
-        let frame = harness.next(1.4).shrunk(20);
-        (frame, harness.playback.tasks().iter().find(|task| task.name == "sprite.frag").map(|task| task.calls))
+        harness.draw(1.4);
+        let calls = harness.playback.tasks().iter().find(|task| task.name == "sprite.frag").map(|task| task.calls);
+        (harness.last().shrunk(20), calls)
     });
     assert_eq!(calls, Some(3));
     assert!(compute.ink() > 20.0 && raster.difference(&compute) < 6.0, "{}", raster.difference(&compute));
@@ -69,8 +70,10 @@ fn large_particles_are_spread_over_submissions_and_none_is_lost() {
     let heap = "preset=dots particles=20000 grain-min=10 grain-max=100 sweep=0 opacity=0.02 background=transparent";
     let [(raster, _), (compute, calls)] = ["raster", "compute"].map(|path| {
         let mut harness = Harness::of_title(&format!("{heap} size=1920x1080 path={path}"));
-        let frame = harness.next(1.3).shrunk(20);
-        (frame, harness.playback.tasks().iter().find(|task| task.threads > 0).map(|task| task.calls))
+        harness.draw(1.3);
+        let calls =
+            harness.playback.tasks().iter().find(|task| task.name.starts_with("title.comp")).map(|task| task.calls);
+        (harness.last().shrunk(20), calls)
     });
     assert!(calls > Some(1), "{calls:?}");
     assert!((raster.ink() / compute.ink() - 1.0).abs() < 0.05, "{} and {}", raster.ink(), compute.ink());

@@ -28,7 +28,7 @@ const CAPABILITIES: [u32; 4] = [0, 1, 50, 51];
 /// What Vulkan itself requires of these formats.
 fn is_promised(format: Format, access: Access) -> bool {
     match format {
-        Format::R8G8B8A8_UNORM | Format::R16G16_SFLOAT | Format::R16G16B16A16_SFLOAT => true,
+        Format::R8G8B8A8_UNORM | Format::R16G16_SFLOAT | Format::R16_SFLOAT | Format::R16G16B16A16_SFLOAT => true,
         Format::R8G8B8A8_SRGB => true,
         Format::R32G32_UINT => matches!(access, Access::Fetched | Access::Drawn),
         _ => false,

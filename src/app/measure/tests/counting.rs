@@ -28,10 +28,8 @@ fn both_paths_draw_the_same_particles_and_only_one_has_their_vertices() {
 fn terrain_reports_its_cells_and_how_few_of_them_show() {
     let run = run("terrain", "size=160x90 particles=40000 path=compute");
     assert_eq!(run.particles, 40_000);
-    // Over half of the square is behind or beside the camera, and 42% of the rest is holes.
-    assert!(
-        run.work.simulated < 40_000 && (run.work.simulated / 4..run.work.simulated * 2 / 3).contains(&run.work.drawn)
-    );
+    // Over half of the square is behind or beside the camera, and 42% of the rest is holes. Neither is simulated.
+    assert!(run.work.simulated < 20_000 && (run.work.simulated * 2 / 3..run.work.simulated).contains(&run.work.drawn));
 }
 
 #[test]
