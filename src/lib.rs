@@ -54,5 +54,6 @@ pub use app::cli::run;
 pub use media::album::CaptionSource;
 pub use media::text::Align;
 pub use render::{Blending, RenderPath};
+pub use scene::gallery::{Arrange, GalleryPalette, Reveal};
 pub use scene::title::Point;
 pub use scene::title::settings::{BackgroundMotion, Field, Palette, Preset, Sampling, SweepFrom};

@@ -28,6 +28,7 @@ const uint STIRRED = 4194304u; // pointers are moving a title's particles
 const uint IN_CELLS = 8388608u; // the glow's blocks are whole accumulator cells of 2x2 pixels
 const uint MONO_GLOW = 16777216u; // the glow's images hold only alpha, in their one channel
 const uint KEEPS_CULLED = 33554432u; // culled particles are packed too, to be counted
+const uint SCENIC = 67108864u; // the terrain has depth of field, rising embers, and the light of nodes
 const uint OVERDRAW = 2097152u; // particles count the pixels that they shade, in place of drawing them
 
 // The overdraw view has a colour for each doubling of the count. Each channel takes a hexadecimal digit for each.
@@ -245,6 +246,8 @@ struct Letters {
 // The terrain. Lengths are world units.
 const float CELL_SIZE = 10.0;
 const float FOG_DENSITY = 0.0006; // fog leaves exp(-(FOG_DENSITY * view depth)^2) of the light
+const float FULL_DETAIL_DEPTH = 250.0; // all of a cell's particles show at this view depth
+const float NODE_DENSITY = 0.75; // only a denser cell can hold a node
 const uint NOISE_PERIOD = 289u;
 const float NOISE_UNSKEW = 0.21132487;
 const uint CHUNK_SIDE = 16u; // cells
@@ -301,9 +304,15 @@ struct ChunkInstances {
     ChunkInstance entries[LIST_LENGTH];
 };
 
+const uint RAMP_STOPS = 4u;
+
 struct TerrainUniforms {
     mat4 eye_relative_to_clip;
+    mat4 earlier_to_clip; // the same, a moment ago
+    vec4 ramp[RAMP_STOPS];
+    vec4 node_colour;
     vec2 half_frame; // design pixels
+    vec2 eye_on_map;
     float focal; // design pixels that one unit covers at a depth of one
     float eye_height;
     float twinkle_phase;
@@ -314,25 +323,84 @@ struct TerrainUniforms {
     float detail_reach; // where a cell's second particle appears
     float detail_size; // that particle's size, over the first's
     float stand_in_reach; // the first grows, on the way out to this, to stand in for the rest
+    float fog_density;
+    float brightness;
+    float light_reach;
+    float shutter; // over the time since `earlier_to_clip`
+    float focus; // the view depth that is sharp
+    float target_height; // from the eye
+    float defocus; // design pixels of blur at half that depth
+    float least_blur;
+    float rise_phase;
+    float hints_from; // the view depth from which distant lights show
+    uint hint_seeds; // a dense cell with a lesser seed is one
+    uint unused;
 };
 
-// A node, or a photo that grows out of one. Lengths are pixels.
+const uint MOST_LIGHTS = 256u;
+const uint LIGHT_MAP_SIDE = 128u;
+const uint LIGHT_MAP_VECTORS = 1024u;
+const float LIGHT_TEXEL = 10.0;
+
+// For each texel of ground, a byte with the index of its light. It repeats.
+struct LightMap {
+    uvec4 bytes[LIGHT_MAP_VECTORS];
+};
+
+// Each is a node's position from the eye, and its strength.
+struct Lights {
+    vec4 entries[MOST_LIGHTS];
+};
+
+// The gallery's solids. Lengths are pixels.
 struct NodeSprite {
+    vec4 core;
+    vec4 rim;
     vec2 centre;
-    vec2 half_size;
-    vec2 crop; // the share of the photo that shows
-    float corner_radius;
-    float detail; // 0 has the dissolving rim, and 1 a clean edge
-    float photo; // 0 is paper
+    float radius;
+    float photo; // 0 is a light
     float visibility;
     float layer;
     float erosion_time;
     uint seed;
 };
 
-struct CaptionSprite {
-    ivec2 corner;
+struct HaloSprite {
+    vec4 colour; // premultiplied
+    vec2 centre;
+    vec2 half_size;
+};
+
+// As a photo forms, from 0 to 1, its particles land from its middle to its corners, and the picture settles in after them.
+const float FIRST_LANDING = 0.5;
+const float LAST_LANDING = 0.84;
+const float SETTLING = 0.1;
+
+struct PhotoSprite {
+    vec4 backing; // shows where the photo is transparent
+    vec2 centre;
+    vec2 half_size;
+    float corner_radius;
+    float formed;
     float opacity;
+    float speck; // the side of the specks that it settles in
+};
+
+struct TextSprite {
+    vec2 corner;
+    vec2 size;
+    float opacity;
+};
+
+// A rounded rectangle. Its colours are premultiplied.
+struct PlateSprite {
+    vec4 fill;
+    vec4 outline;
+    vec2 centre;
+    vec2 half_size;
+    vec2 axis; // along its width
+    float corner_radius;
+    float width; // of the outline
 };
 
 // A corner of one of the panel's triangles.

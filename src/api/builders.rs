@@ -11,12 +11,12 @@ use crate::media::album::CaptionSource;
 use crate::media::encode::VideoQuality;
 use crate::media::text::Align;
 use crate::render::{Blending, RenderPath};
-use crate::scene::gallery::gallery_settings;
+use crate::scene::gallery::{Arrange, GalleryPalette, Reveal, gallery_settings};
 use crate::scene::title::Point;
 use crate::scene::title::settings::{
     BackgroundMotion, Field, Keying, Palette, Preset, Sampling, SweepFrom, Wrap, title_settings,
 };
-use crate::settings::{Background, Gradient, NameOrFile};
+use crate::settings::{Background, Colour, Gradient, NameOrFile};
 use crate::show::stage_settings;
 
 /// A [`Scene`] of one title, whose settings are checked by the compiler.

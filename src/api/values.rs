@@ -9,8 +9,9 @@ use crate::media::album::CaptionSource;
 use crate::media::encode::VideoQuality;
 use crate::media::text::Align;
 use crate::render::{Blending, RenderPath};
+use crate::scene::gallery::{Arrange, GalleryPalette, Reveal};
 use crate::scene::title::settings::{BackgroundMotion, Field, Keying, Palette, Preset, Sampling, SweepFrom, Wrap};
-use crate::settings::{Assignment, Background, Gradient, NameOrFile, Origin, Value};
+use crate::settings::{Assignment, Background, Colour, Gradient, NameOrFile, Origin, Value};
 
 /// A value for a setting of type `T`.
 ///
@@ -22,7 +23,7 @@ use crate::settings::{Assignment, Background, Gradient, NameOrFile, Origin, Valu
 /// | `PathBuf` | A path, or a string that is taken as one |
 /// | `NameOrFile` | A path, or a string that is a name unless it has a folder or an extension |
 /// | `Gradient` | A CSS colour as `&str`, `[u8; 3]`, or an array of `&str` |
-/// | `Background`, `Keying` | A CSS colour or a word as `&str`, or `[u8; 3]` |
+/// | `Colour`, `Background`, `Keying` | A CSS colour or a word as `&str`, or `[u8; 3]` |
 /// | `UVec2`, `DVec2` | `[u32; 2]`, `[f64; 2]` |
 /// | `FrameRate` | `u32`, or frames and seconds as `[u32; 2]` |
 /// | `Wrap` | A width as `f32`, or `false` |
@@ -57,6 +58,9 @@ macro_rules! own_values {
 own_values!(f32, f64, u32, u64, usize, bool);
 own_values!(
     Align,
+    Arrange,
+    GalleryPalette,
+    Reveal,
     BackgroundMotion,
     Blending,
     CaptionSource,
@@ -72,10 +76,10 @@ own_values!(
 );
 
 values! {
-    [String, Vec<String>, NameOrFile, Gradient, Background, Keying]: [&str, String] => |text, name| Assignment::flag(name, text);
+    [String, Vec<String>, NameOrFile, Gradient, Background, Colour, Keying]: [&str, String] => |text, name| Assignment::flag(name, text);
     [PathBuf]: [&str, String] => |path, name| Assignment::of_path(name, path.as_ref());
     [PathBuf, NameOrFile]: [&Path, PathBuf, &PathBuf] => |path, name| Assignment::of_path(name, Path::new(&path));
-    [Gradient, Background, Keying]: [[u8; 3]] => |[r, g, b], name| Assignment::flag(name, format!("rgb({r},{g},{b})"));
+    [Gradient, Background, Colour, Keying]: [[u8; 3]] => |[r, g, b], name| Assignment::flag(name, format!("rgb({r},{g},{b})"));
     [UVec2]: [[u32; 2]] => |[width, height], name| Assignment::flag(name, format!("{width}x{height}"));
     [DVec2]: [[f64; 2]] => |[x, y], name| Assignment::flag(name, format!("{x},{y}"));
     [FrameRate]: [u32] => |rate, name| Assignment::flag(name, rate);

@@ -1,5 +1,6 @@
 //! What every other layer uses: math, files, input events, and the structs that Rust and GLSL share.
 
+pub mod background;
 pub mod error;
 pub mod files;
 pub mod input;

@@ -92,7 +92,8 @@ impl Director {
 
     pub fn build_in_background(&mut self, scene: usize) {
         if !self.is_built(scene) {
-            self.builder.start_if_idle(&self.show.scenes[scene], &self.context);
+            let context = self.context_for(scene);
+            self.builder.start_if_idle(&self.show.scenes[scene], &context);
         }
     }
 
@@ -112,7 +113,7 @@ impl Director {
                 .extract_if(.., |built| built.entry.version == entry.version)
                 .next()
                 .or_else(|| self.builder.wait_for(entry.version));
-            let built = built.unwrap_or_else(|| Built::new(entry, &self.context));
+            let built = built.unwrap_or_else(|| Built::new(entry, &self.context_for(self.playhead.now.scene)));
             if let Some(outcome) = self.settle(built) {
                 return outcome;
             }
@@ -148,7 +149,18 @@ impl Director {
         Some((version, upload))
     }
 
+    fn context_for(&self, scene: usize) -> SceneContext {
+        SceneContext {
+            falls_from: self.show.falling_into(scene).map(|title| title.spec.clone()),
+            ..self.context.clone()
+        }
+    }
+
     fn follow_show(&mut self) {
+        // A scene that waits its turn may hold the end of a title that has just changed.
+        let (show, playing) = (&self.show, self.playhead.now.scene);
+        let is_fallen_into = |id| show.index_of(id).is_some_and(|it| it != playing && show.falling_into(it).is_some());
+        self.built.retain(|built| !is_fallen_into(built.entry.id));
         let context = SceneContext { frame: self.context.frame, mode: self.context.mode, ..self.show.context() };
         if context.needs_rebuild(&self.context) {
             self.generation += 1;

@@ -15,7 +15,7 @@ pub mod tests;
 mod view;
 
 pub use active_scene::ViewOverrides;
-pub use builder::spawn_in_background;
+
 pub use canvas::Canvas;
 pub use director::Director;
 pub use frame_interval::frame_interval;

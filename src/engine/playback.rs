@@ -15,7 +15,7 @@ use crate::core::math::{Curve, PixelRect};
 use crate::core::spans::span;
 use crate::gpu::{Commands, DeviceOptions, Format, Gpu, Image, ImageUse, Loss, PassTime, Queue, SubmissionIndex, Task};
 use crate::render::{Overlay, ParticleStats, RenderPath, Renderer, copy_rotated};
-use crate::scene::{RenderMode, Scene, SceneContext, Upload};
+use crate::scene::{Notice, RenderMode, Scene, SceneContext, Upload};
 use crate::show::{Moment, Playhead, Show, Transition};
 
 pub struct Playback {
@@ -90,6 +90,16 @@ impl Playback {
     /// Whether Escape closes something inside the scene.
     pub fn takes_escape(&self) -> bool {
         self.active.as_ref().is_some_and(|active| active.scene.takes_escape())
+    }
+
+    /// What has happened inside the scene since this was last called.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        self.active.as_mut().map_or_default(|active| active.scene.take_notices())
+    }
+
+    /// Whether keys type text into the scene.
+    pub fn takes_text(&self) -> bool {
+        self.active.as_ref().is_some_and(|active| active.scene.takes_text())
     }
 
     /// Whether the present moment's scene is on the device, so that nothing has to be set up for it.
@@ -431,7 +441,7 @@ impl Playback {
         let covered = self.now().covered as f32;
         (covered > 0.0).then(|| match self.director.timeline.transition {
             Transition::Crumble => Overlay::Crumble { covered },
-            Transition::Fade | Transition::Cut => Overlay::Flat {
+            Transition::Fade | Transition::Cut | Transition::Fall => Overlay::Flat {
                 area: PixelRect::covering(self.frame_size()),
                 colour: Vec4::W * Curve::Smoothstep.at(covered),
             },

@@ -9,6 +9,11 @@ use crate::gpu::DrawPass;
 pub trait Drawable {
     fn params(&self) -> FrameParams;
 
+    /// Whether some of its frames are streaked and others not.
+    fn may_streak(&self) -> bool {
+        false
+    }
+
     /// The most particles that one frame simulates.
     fn capacity(&self) -> usize;
 

@@ -71,7 +71,10 @@ impl Renderer {
             Overlay::Crumble { covered: 0.0 },
             Overlay::Flat { area: PixelRect::covering(output.size), colour: Vec4::W },
         ];
-        commands.dry_run(|commands| self.draw(commands, drawable, &params, 0.0, Some((output, &transitions))))?;
+        let other = drawable.may_streak().then_some(FrameParams { streaked: !params.streaked, ..params });
+        for params in other.iter().chain([&params]) {
+            commands.dry_run(|commands| self.draw(commands, drawable, params, 0.0, Some((output, &transitions))))?;
+        }
         self.forget_trails();
         Ok(())
     }

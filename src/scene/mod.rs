@@ -9,7 +9,7 @@ pub mod title;
 mod traits;
 
 pub use profile::{MAX_PARTICLES, Profile};
-pub use traits::{ContrastReport, Health, Kind, Loaded, RenderMode, Scene, SceneContext, SceneSpec, Upload};
+pub use traits::{ContrastReport, Health, Kind, Loaded, Notice, RenderMode, Scene, SceneContext, SceneSpec, Upload};
 
 pub static KINDS: &[&Kind] = &[&title::KIND, &gallery::KIND, &dust::DUST, &dust::CONFETTI, &terrain::KIND];
 

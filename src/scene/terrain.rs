@@ -43,14 +43,7 @@ impl SceneSpec for TerrainSettings {
             (GalleryView::of_terrain(0.0, DVec3::ZERO, ZOOM, context.frame), TerrainLod::square(self.particles));
         Ok(Box::new(move |commands| {
             let terrain = Terrain::new(commands, lod)?;
-            Ok(Box::new(TerrainScene(GalleryDrawable {
-                view,
-                terrain,
-                photos: None,
-                has_afterimage: true,
-                glow: 0.0,
-                glow_scale: 1.0,
-            })))
+            Ok(Box::new(TerrainScene(GalleryDrawable::of_terrain(view, terrain))))
         }))
     }
 }

@@ -57,6 +57,8 @@ pub struct SceneContext {
     pub is_in_show: bool,
     pub mode: RenderMode,
     pub recovery: Recovery,
+    /// The scene before, where that ends by falling into the one that is being built.
+    pub falls_from: Option<Arc<dyn SceneSpec>>,
 }
 
 impl SceneContext {
@@ -149,6 +151,19 @@ pub struct Health {
     pub captions_error: Option<String>,
 }
 
+/// Something that has happened inside a scene, for statistics and for the room's other equipment.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// With the photo's path inside its folder. One that no visitor opened is the attract tour's.
+    Opened {
+        photo: String,
+        by_visitor: bool,
+    },
+    Closed,
+    /// A visitor has chosen a tag, a period or a language, by this name. What they type is never told.
+    Chose(String),
+}
+
 /// A scene on the device.
 pub trait Scene {
     /// Moves it to so many seconds after it began.
@@ -198,6 +213,16 @@ pub trait Scene {
     /// Whether Escape closes something inside it, and so must not close the window.
     fn takes_escape(&self) -> bool {
         false
+    }
+
+    /// Whether keys type text, in place of steering.
+    fn takes_text(&self) -> bool {
+        false
+    }
+
+    /// What has happened since it was last asked. It forgets all but the latest few.
+    fn take_notices(&mut self) -> Vec<Notice> {
+        Vec::new()
     }
 
     /// This frame's line of a `--trace` file.

@@ -36,6 +36,17 @@ impl Value for Gradient {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Colour(pub Vec3);
+
+impl Value for Colour {
+    const UNIT: &'static str = "COLOR";
+
+    fn parse(text: &str, _: &Path) -> Result<Self, String> {
+        opaque_colour(text).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Background {
     Colour(Vec3),
     Transparent,

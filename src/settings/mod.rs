@@ -8,7 +8,7 @@ mod table;
 mod value;
 
 pub use assignment::{Assignment, Origin, suggestion};
-pub use colours::{Background, Gradient, MAX_GRADIENT_STOPS, opaque_colour};
+pub use colours::{Background, Colour, Gradient, MAX_GRADIENT_STOPS, opaque_colour};
 pub use control::Control;
 pub use document::{Document, SceneTable};
 pub(crate) use table::settings;

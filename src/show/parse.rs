@@ -51,10 +51,18 @@ impl ShowSource {
         let play = PlaySettings::with(&Vec::from_iter(
             rest.extract_if(.., |given| is_show_file && PlaySettings::has(&given.name)),
         ))?;
-        let scenes = match self.lone_kind {
+        let mut scenes: Vec<_> = match self.lone_kind {
             Some(kind) => vec![SceneEntry::new(kind, rest)?],
             None => scenes.into_iter().map(|table| self.scene(table, &rest)).collect::<Result<_>>()?,
         };
+        for next in 1..scenes.len() {
+            let title = &scenes[next - 1];
+            if play.transition.falls(title.kind, scenes[next].kind) {
+                // It stands until its end, and the gallery shows it falling.
+                let standing = [&title.written[..], &[Assignment::flag("dissolve", false)]].concat();
+                scenes[next - 1] = SceneEntry::new(title.kind, standing)?;
+            }
+        }
         Ok(Show {
             file: self.file.clone(),
             is_show_file,

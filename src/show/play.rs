@@ -5,11 +5,12 @@ use std::path::Path;
 
 use strum::{Display, EnumString, VariantNames};
 
+use crate::scene::{Kind, gallery, title};
 use crate::settings::{Value, choices, settings};
 
 settings! {
     pub struct PlaySettings {
-        /// How one scene gives way to the next; titles on one background follow each other without any.
+        /// How one scene gives way to the next; titles on one background follow each other without any, and under fall a title falls into the gallery after it.
         live transition: Transition = "fade";
         /// How long that takes: half at the end of one scene, and half at the start of the next.
         live transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
@@ -26,8 +27,16 @@ pub enum Transition {
     /// Through black, a speck at a time.
     Crumble,
     Cut,
+    /// A title falls into the gallery after it. Other scenes fade.
+    Fall,
 }
 choices!(Transition);
+
+impl Transition {
+    pub fn falls(self, from: &Kind, to: &Kind) -> bool {
+        self == Self::Fall && (from.name, to.name) == (title::KIND.name, gallery::KIND.name)
+    }
+}
 
 /// Names are not looked up, so that reading a show never waits for the network.
 impl Value for SocketAddr {

@@ -79,7 +79,14 @@ impl Show {
             is_in_show: self.is_show_file,
             mode: RenderMode::Export,
             recovery: self.recovery.clone(),
+            falls_from: None,
         }
+    }
+
+    /// The scene before this one, if it ends by falling into it.
+    pub fn falling_into(&self, scene: usize) -> Option<&SceneEntry> {
+        let before = &self.scenes[scene.checked_sub(1)?];
+        self.play.transition.falls(before.kind, self.scenes[scene].kind).then_some(before)
     }
 
     pub fn index_of(&self, id: SceneId) -> Option<usize> {

@@ -22,6 +22,8 @@ pub(super) struct Slot {
     span: Range<f64>,
     pub ends_empty: bool,
     background: Option<Vec4>,
+    /// Whether the next scene shows its end.
+    falls: bool,
 }
 
 /// A place in a show.
@@ -44,10 +46,11 @@ impl Slot {
 impl Timeline {
     pub(super) fn new(scenes: &[SceneEntry], play: &PlaySettings, loops: bool) -> Self {
         let mut end = 0.0;
-        let slot = |(index, SceneEntry { spec, .. }): (usize, &SceneEntry)| {
+        let slot = |(index, SceneEntry { spec, kind, .. }): (usize, &SceneEntry)| {
             let (start, endless) = (end, if index + 1 < scenes.len() { DEFAULT_SCENE_SECONDS } else { f64::INFINITY });
             end += spec.length().unwrap_or(endless);
-            Slot { span: start..end, ends_empty: spec.ends_empty(), background: spec.background() }
+            let falls = scenes.get(index + 1).is_some_and(|next| play.transition.falls(kind, next.kind));
+            Slot { falls, span: start..end, ends_empty: spec.ends_empty(), background: spec.background() }
         };
         Self {
             slots: scenes.iter().enumerate().map(slot).collect(),
@@ -82,6 +85,7 @@ impl Timeline {
     /// How long the picture takes to be covered between two scenes. Those on one plain background need no transition.
     pub(super) fn covering_seconds(&self, from: usize, to: usize) -> f64 {
         let is_seamless = self.slots[from].background.is_some_and(|colour| Some(colour) == self.slots[to].background);
-        if is_seamless || self.transition == Transition::Cut { 0.0 } else { self.half_transition }
+        let falls = self.slots[from].falls && to == from + 1;
+        if is_seamless || falls || self.transition == Transition::Cut { 0.0 } else { self.half_transition }
     }
 }

@@ -5,20 +5,40 @@
 layout(binding = 2) readonly buffer Terrain { Cell terrain[]; };
 layout(binding = 3) uniform Uniforms { TerrainUniforms ground; };
 layout(binding = 4) uniform List { ChunkInstances chunk_instances; };
+layout(binding = 5) uniform Map { LightMap light_map; };
+layout(binding = 6) uniform LightList { Lights lights; };
 
-// In whole bytes, which is how the raster path holds them.
-const vec3 RED = vec3(173, 51, 46) / 255.0;
-const vec3 ORANGE = vec3(219, 110, 56) / 255.0;
-const vec3 CREAM = vec3(245, 219, 158) / 255.0;
-const float LARGEST_PARTICLE = 32.0; // design pixels
+// Design pixels.
+const float LARGEST_PARTICLE = 32.0;
+const float WIDEST_BLUR = 44.0;
+const float USUAL_PARTICLE = 4.0;
+
 const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
+const float RISE = 48.0;
 
-Sprite particle_of(vec3 position, float density, uint cell_seed, uint detail) {
-    uint seed = hash(cell_seed + detail * 0x9e3779b9u);
+// What the particles of one cell share.
+struct Heap {
+    vec3 position; // from the eye
+    float density;
+    uint seed;
+    float details; // how many of them may show; the last is fading
+    float blur;
+    vec2 streak;
+    float gain; // makes up for those that a blur or a streak leaves out
+    vec4 light; // the nearest node's position and strength
+};
+
+vec3 ramp_at(float share) {
+    return share < 0.25 ? ground.ramp[0].rgb : share < 0.62 ? ground.ramp[1].rgb : share < 0.93 ? ground.ramp[2].rgb : ground.ramp[3].rgb;
+}
+
+Sprite particle_of(Heap heap, uint detail) {
+    uint seed = hash(heap.seed + detail * 0x9e3779b9u);
     vec4 random = unpackUnorm4x8(seed);
-    float size = mix(2.0, 5.0, density);
-    float light = mix(0.45, 1.0, density) * (0.8 + 0.2 * sin(TAU * (random.y + ground.twinkle_phase)));
-    float reach = ground.reach;
+    vec3 position = heap.position;
+    float size = mix(2.0, 5.0, heap.density);
+    float light = mix(0.45, 1.0, heap.density) * (0.8 + 0.2 * sin(TAU * (random.y + ground.twinkle_phase)));
+    float reach = ground.reach, heat = random.x;
 
     if (detail > 0u) {
         // The difference of two even spreads is densest in the middle, so each cell is a soft heap.
@@ -27,13 +47,32 @@ Sprite particle_of(vec3 position, float density, uint cell_seed, uint detail) {
         // Ever more particles show from ever nearer, each finer, which keeps their number on screen about constant.
         float fineness = inversesqrt(float(detail));
         size *= ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
-        light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, density);
+        light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, heap.density);
         reach = min(reach, ground.detail_reach * fineness);
+    }
+
+    float lit = 0.0;
+    if (has(SCENIC)) {
+        vec3 from_node = (position - heap.light.xyz) * vec3(1.0, 0.5, 1.0) / ground.light_reach;
+        float squared = dot(from_node, from_node);
+        lit = heap.light.w * max(1.0 - squared, 0.0) / (1.0 + 5.0 * squared);
+        // Crests are hotter and brighter than hollows.
+        float crest = clamp((heap.position.y - ground.target_height) / 70.0, -1.0, 1.0);
+        light *= (0.8 + 0.3 * crest + 2.6 * lit) * heap.gain * clamp(heap.details - float(detail), 0.0, 1.0);
+        heat = heat * 0.94 + 0.13 * crest + 0.55 * lit;
+        if (detail == 1u && random.w < 0.16 * heap.density) {
+            float age = fract(random.z + ground.rise_phase * (random.y < 0.5 ? 1.0 : 2.0));
+            float angle = TAU * (random.x + 0.7 * age);
+            position += vec3(5.0 * sin(angle) + 9.0 * age, RISE, 5.0 * cos(angle)) * age;
+            light *= 9.0 * age * (1.0 - age) * (1.0 - age);
+            size *= 0.8 - 0.35 * age;
+            heat = 1.05 - 0.6 * age;
+        }
     }
 
     vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
     float depth = clip.w;
-    float fog = exp(-(FOG_DENSITY * depth) * (FOG_DENSITY * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
+    float fog = exp(-(ground.fog_density * depth) * (ground.fog_density * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
     // Far away a cell's own particle stands in for those that no longer show, so the ridges keep their light.
     float stands_in = detail == 0u ? smoothstep(0.1, 0.75, depth / ground.stand_in_reach) : 0.0;
     size *= mix(ground.particle_scale, 1.0, stands_in);
@@ -43,20 +82,67 @@ Sprite particle_of(vec3 position, float density, uint cell_seed, uint detail) {
     if (depth < 1.0) {
         return HIDDEN;
     }
-    return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, vec2(0.0),
-                  min(size * ground.focal / depth, LARGEST_PARTICLE) * batch.scale, light * fog * integrity,
-                  random.x < 0.25 ? RED : random.x < 0.93 ? ORANGE : CREAM);
+    float diameter = size * ground.focal / depth;
+    vec3 colour = ramp_at(heat);
+    if (has(SCENIC)) {
+        // Near particles grow more slowly than perspective has it, or they would be blots.
+        diameter *= inversesqrt(1.0 + diameter * (1.0 / 5.0));
+        // From afar, some of the cells that will hold nodes are lights already.
+        if (detail == 0u && heap.density > NODE_DENSITY && heap.seed < ground.hint_seeds) {
+            float hint = smoothstep(0.9, 1.25, depth / max(ground.hints_from, 1.0));
+            diameter = mix(diameter, 2.6 + 2600.0 / (depth + 200.0), hint);
+            light = mix(light, 1.7 + 0.8 * sin(TAU * (random.y + ground.twinkle_phase)), hint);
+            colour = hint > 0.5 ? ground.node_colour.rgb : colour;
+        }
+        float blurred = sqrt(diameter * diameter + heap.blur * heap.blur);
+        // They dim less than they spread, as highlights do.
+        light *= ground.brightness * pow(diameter / blurred, mix(1.9, 1.0, random.w * random.w));
+        diameter = blurred;
+    } else {
+        diameter = min(diameter, LARGEST_PARTICLE);
+    }
+    return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, heap.streak * batch.scale,
+                  diameter * batch.scale, light * fog * integrity, colour);
 }
 
 // How many of a cell's particles may show: none if it is out of view, and fewer the further away it is.
-uint details_in_view(vec3 position) {
+float details_in_view(vec4 clip) {
     mat4 to_clip = ground.eye_relative_to_clip;
-    vec4 clip = to_clip * vec4(position, 1.0);
     vec4 scatter = abs(to_clip[0]) * SCATTER.x + abs(to_clip[1]) * SCATTER.y + abs(to_clip[2]) * SCATTER.z;
-    vec2 edge = (clip.w + scatter.w) * (1.0 + (0.5 * LARGEST_PARTICLE + 1.0 / batch.scale) / ground.half_frame);
+    float margin = 0.5 * (has(SCENIC) ? WIDEST_BLUR + LONGEST_STREAK : LARGEST_PARTICLE) + 1.0 / batch.scale;
+    vec2 edge = (clip.w + scatter.w) * (1.0 + margin / ground.half_frame);
     float nearest = max(clip.w - scatter.w, 1.0), ratio = ground.detail_reach / nearest;
-    bool is_in_view = nearest < ground.reach && all(lessThan(abs(clip.xy) - scatter.xy, edge));
-    return is_in_view ? uint(floor_to_int(vec2(min(ratio * ratio, 1e6))).x) + 1u : 0u;
+    if (nearest >= ground.reach || clip.w + scatter.w < 1.0) {
+        return 0.0;
+    }
+    if (all(lessThan(abs(clip.xy) - scatter.xy, edge))) {
+        return floor(min(ratio * ratio, 1e6)) + 1.0;
+    }
+    // An ember may rise into view from below the frame.
+    vec2 half_rise = 0.5 * RISE * to_clip[1].xy;
+    return has(SCENIC) && all(lessThan(abs(clip.xy + half_rise) - abs(half_rise) - 2.0 * scatter.xy, edge)) ? 2.0 : 0.0;
+}
+
+// Blurs and streaks cover more pixels, so the finest particles are left out in proportion, and a cell costs the same.
+void add_scenery(inout Heap heap, vec4 clip) {
+    float depth = max(clip.w, 1.0);
+    heap.blur = min(ground.defocus * max(ground.focus / depth - 1.1, 0.0) / 0.9 + ground.least_blur * min(ground.focus / depth, 1.0), WIDEST_BLUR);
+    float smear = 0.0;
+    if (has(STREAKED)) {
+        vec4 earlier = ground.earlier_to_clip * vec4(heap.position, 1.0);
+        vec2 moved = (clip.xy / depth - earlier.xy / max(earlier.w, 1.0)) * ground.half_frame * ground.shutter;
+        smear = clamp(length(moved) - 0.6 * USUAL_PARTICLE, 0.0, LONGEST_STREAK);
+        heap.streak = moved * (0.5 * smear / max(length(moved), 1e-3));
+    }
+    float width = USUAL_PARTICLE + 0.6 * heap.blur;
+    float kept = USUAL_PARTICLE * USUAL_PARTICLE / ((width + smear) * (width + 0.5 * smear));
+    float ratio = ground.detail_reach / max(depth, FULL_DETAIL_DEPTH);
+    heap.details = min(heap.details, 2.0 + ratio * ratio * kept);
+    heap.gain = min(inversesqrt(kept), 3.0);
+
+    uvec2 texel = uvec2(floor_to_int((heap.position.xz + ground.eye_on_map) / LIGHT_TEXEL)) % LIGHT_MAP_SIDE;
+    uint index = texel.y * LIGHT_MAP_SIDE + texel.x;
+    heap.light = lights.entries[light_map.bytes[index / 16u][index / 4u % 4u] >> 8u * (index % 4u) & 255u];
 }
 
 // One thread takes a run of one cell's particles, so that the cell is read and culled once for all of them.
@@ -66,8 +152,13 @@ void simulate(uint index) {
     Cell cell = terrain[instance.slot * CHUNK_CELLS + index % CHUNK_CELLS];
     float density = min(2.0 * unpackSnorm2x16(cell.density_and_seed).x, 1.0);
     vec3 position = vec3(instance.corner + cell.ground, cell.height - ground.eye_height).xzy;
-    uint end = density < 0.0 ? 0u : min(details_in_view(position), instance.detail + batch.sprites_per_thread);
+    vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
+    Heap heap = Heap(position, density, cell.density_and_seed >> 16, density < 0.0 ? 0.0 : details_in_view(clip), 0.0, vec2(0.0), 1.0, vec4(0.0));
+    if (has(SCENIC) && heap.details > float(instance.detail)) {
+        add_scenery(heap, clip);
+    }
+    uint end = min(uint(floor_to_int(vec2(ceil(heap.details))).x), instance.detail + batch.sprites_per_thread);
     for (uint detail = instance.detail; detail < end; detail++) {
-        emit(detail - instance.detail, particle_of(position, density, cell.density_and_seed >> 16, detail));
+        emit(detail - instance.detail, particle_of(heap, detail));
     }
 }

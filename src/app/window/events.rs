@@ -2,10 +2,28 @@
 
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{Key as Logical, KeyCode, NamedKey, PhysicalKey};
 
 use crate::core::input::{Button, Event, Key};
+
+/// What a key or an input method types, for a scene that takes text. None for what is not typing.
+pub fn typed(event: &WindowEvent) -> Option<Vec<Event>> {
+    let characters = |text: &str| text.chars().map(|character| Event::Text { character }).collect();
+    match event {
+        WindowEvent::Ime(Ime::Commit(text)) => Some(characters(text)),
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+            match &event.logical_key {
+                Logical::Named(NamedKey::Backspace) => Some(vec![Event::KeyDown { key: Key::Erase }]),
+                Logical::Named(NamedKey::Space) | Logical::Character(_) | Logical::Dead(_) => {
+                    Some(characters(event.text.as_deref().unwrap_or_default()))
+                }
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
 
 /// `place_in_frame` maps a pixel of the window to shares of the frame.
 pub fn translate(event: &WindowEvent, place_in_frame: impl Fn(Vec2) -> Vec2) -> Option<Event> {
@@ -51,9 +69,10 @@ fn key_of(typed: &KeyEvent) -> Option<Key> {
     let by_name = match typed.logical_key {
         Logical::Named(NamedKey::Escape) => Some(Key::Escape),
         Logical::Named(NamedKey::Enter | NamedKey::Space) => Some(Key::Open),
-        // These two go by their sign, since layouts put them in different places.
+        // These go by their sign, since layouts put them in different places.
         Logical::Character(ref sign) if sign == "+" => Some(Key::ZoomIn),
         Logical::Character(ref sign) if sign == "-" => Some(Key::ZoomOut),
+        Logical::Character(ref sign) if sign == "/" => Some(Key::Find),
         _ => None,
     };
     let PhysicalKey::Code(place) = typed.physical_key else { return by_name };

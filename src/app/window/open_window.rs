@@ -133,9 +133,10 @@ impl<'a> OpenWindow<'a> {
     }
 
     fn press(&mut self, event_loop: &ActiveEventLoop, typed: &KeyEvent) {
-        let takes_escape = self.presenter.playback.takes_escape();
+        let (takes_escape, takes_text) = (self.presenter.playback.takes_escape(), self.presenter.playback.takes_text());
         match (typed.logical_key.as_ref(), &mut self.presenter.preview) {
             (Key::Named(NamedKey::Escape), _) if !typed.repeat && !takes_escape => event_loop.exit(),
+            (Key::Character(_), None) if takes_text => {}
             (Key::Named(NamedKey::F11) | Key::Character("f" | "F"), _) if !typed.repeat => {
                 self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
             }

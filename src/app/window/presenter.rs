@@ -36,6 +36,7 @@ pub struct Presenter {
     presented: Option<Instant>,
     retry_state: Option<RetryState>,
     has_warned_of_narrowness: bool,
+    has_input_method: bool,
     /// A pointer's move waits for the next event, which may show that it only echoes a touch.
     held_move: Option<Event>,
     window: Arc<Window>,
@@ -80,6 +81,7 @@ impl Presenter {
             presented: None,
             retry_state: None,
             has_warned_of_narrowness: false,
+            has_input_method: false,
             held_move: None,
             window,
         })
@@ -96,6 +98,9 @@ impl Presenter {
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        if let Some(typed) = events::typed(event).filter(|_| self.playback.takes_text()) {
+            return typed.into_iter().try_for_each(|input| self.deliver(input));
+        }
         let (view, frame) = (self.view(), self.playback.frame_size());
         let Some(input) = events::translate(event, |pixel| view.place_in_frame(pixel, frame)) else { return Ok(()) };
         self.held_move.take_if(|held| held.is_echo_of(&input));
@@ -115,6 +120,10 @@ impl Presenter {
     /// Draws the present moment. Fails only where trying again cannot help.
     pub fn draw(&mut self) -> Result<Outcome> {
         self.release_held_move()?;
+        let takes_text = self.playback.takes_text();
+        if std::mem::replace(&mut self.has_input_method, takes_text) != takes_text {
+            self.window.set_ime_allowed(takes_text);
+        }
         if self.retry_state.is_some_and(|state| Instant::now() < state.retry) {
             return Ok(Outcome::NotShown);
         }

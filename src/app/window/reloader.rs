@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::PlaybackHooks;
+use crate::core::background::spawn_in_background;
 use crate::core::files::Watch;
-use crate::engine::{Playback, device_options, spawn_in_background};
+use crate::engine::{Playback, device_options};
 use crate::gpu::Gpu;
 use crate::show::{SceneId, Show, ShowSource};
 

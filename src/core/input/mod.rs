@@ -88,6 +88,11 @@ pub enum Event {
         /// Which one.
         key: Key,
     },
+    /// A character was typed, while the scene takes text.
+    Text {
+        /// Which one.
+        character: char,
+    },
     /// The window lost the focus, so whatever is held will never be released.
     FocusLost,
 }
@@ -154,6 +159,10 @@ pub enum Key {
     Previous,
     /// Opens the chosen photo, or closes the open one.
     Open,
-    /// Closes the open photo.
+    /// Closes the open photo or the finder, or else forgets the choice.
     Escape,
+    /// Opens the finder, to type in.
+    Find,
+    /// Takes back the last character that was typed.
+    Erase,
 }

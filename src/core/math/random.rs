@@ -29,7 +29,12 @@ impl Random {
         Vec2::from_angle(TAU * self.unit()) * self.unit().sqrt()
     }
 
-    fn bits(&mut self) -> u64 {
+    /// A text's hash, which is the same in every release.
+    pub fn hash_of(seed: u64, text: &str) -> u64 {
+        text.bytes().fold(Self(seed).bits(), |hash, byte| Self(hash ^ u64::from(byte)).bits())
+    }
+
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

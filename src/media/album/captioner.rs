@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use strum::{Display, EnumString, VariantNames};
 
 use super::captions::{Captions, MAX_FILE_MIB};
+use super::facts::Facts;
 use super::{Caption, FolderScan, Names};
 use crate::core::files::{self, Inputs};
 
@@ -83,7 +84,11 @@ impl Captioner {
                 CaptionSource::Embedded => !is_under(&photo.name, &unreadable_folders),
                 CaptionSource::Table | CaptionSource::None => false,
             };
-            photo.caption = captions.by_photo.remove(&index).or((!shows_own_text).then(Caption::default));
+            let row = captions.by_photo.remove(&index);
+            (photo.caption, photo.facts) = row
+                .map_or(((!shows_own_text).then(Caption::default), Facts::default()), |row| {
+                    (Some(row.caption), row.facts)
+                });
         }
         (scan.problems, scan.notes) = (captions.problems, captions.notes);
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
+use super::facts::Facts;
 use super::sidecars;
 use crate::media::picture::{Caption, Encoded};
 
@@ -15,12 +16,13 @@ pub struct Entry {
     pub source: PhotoSource,
     /// None where its own text is shown.
     pub caption: Option<Caption>,
+    pub facts: Facts,
     pub sidecars: Vec<PathBuf>,
 }
 
 impl Entry {
     pub fn new(name: &str, source: PhotoSource) -> Self {
-        Self { number: 0, name: name.into(), source, caption: None, sidecars: Vec::new() }
+        Self { number: 0, name: name.into(), source, caption: None, facts: Facts::default(), sidecars: Vec::new() }
     }
 
     pub fn path(&self) -> Option<&Path> {

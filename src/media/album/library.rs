@@ -1,7 +1,7 @@
 //! A folder for as long as a show lasts: its latest album, its thumbnails, and the files that cannot be shown.
 
 use crate::core::files::Stamps;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::{io, thread};
@@ -10,10 +10,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::cache::{self, Cache};
+use super::date::{Date, WrittenDate};
 use super::follower::Follower;
-use super::{Album, CaptionSource, Captioner, Entry, FolderScan, Skipped};
-use crate::core::files::Stamp;
-use crate::media::picture::FORMATS;
+use super::{Album, CaptionSource, Captioner, Catalogue, Entry, FolderScan, Skipped};
+use crate::core::files::{Stamp, stamp};
+use crate::media::picture::{FORMATS, time_taken};
 
 /// How a show that is playing bears a folder's faults. By default they are errors.
 #[derive(Clone, Default)]
@@ -31,6 +32,8 @@ pub struct PhotoLibrary {
     captioner: Mutex<Captioner>,
     state: Mutex<State>,
     following: Once,
+    /// The date inside each photo, with the version of its file that it was read from.
+    own_dates: Mutex<HashMap<usize, (Stamp, Option<Date>)>>,
 }
 
 #[derive(Default)]
@@ -56,7 +59,14 @@ impl PhotoLibrary {
     /// The built-in photos.
     pub fn demo(captions: CaptionSource) -> Arc<Self> {
         let state = Mutex::new(State { album: Album::demo(captions), ..State::default() });
-        Arc::new(Self { folder: None, cache: None, captioner: Mutex::default(), state, following: Once::new() })
+        Arc::new(Self {
+            folder: None,
+            cache: None,
+            captioner: Mutex::default(),
+            state,
+            following: Once::new(),
+            own_dates: Mutex::default(),
+        })
     }
 
     /// Lists a folder and its subfolders and reads their captions; no photo is decoded.
@@ -82,8 +92,14 @@ impl PhotoLibrary {
         cache: Option<Cache>,
     ) -> Result<Arc<Self>> {
         let captioner = Mutex::new(Captioner::new(captions, recovery.state_folder.clone()));
-        let library =
-            Self { folder: Some(folder.to_owned()), cache, captioner, state: Mutex::default(), following: Once::new() };
+        let library = Self {
+            folder: Some(folder.to_owned()),
+            cache,
+            captioner,
+            state: Mutex::default(),
+            following: Once::new(),
+            own_dates: Mutex::default(),
+        };
         match library.scan(folder) {
             Err(error) if !recovery.awaits_folder || !error.is::<io::Error>() => return Err(error),
             scan => library.adopt(folder, scan),
@@ -108,7 +124,29 @@ impl PhotoLibrary {
         self.state.lock().album.clone()
     }
 
-    /// Grows whenever the album or its broken photos may have changed.
+    /// It has those of the photos' own dates that have been read so far.
+    pub fn catalogue(&self) -> Catalogue {
+        let dates = self.own_dates.lock().clone();
+        Catalogue::new(self.album(), |entry| dates.get(&entry.number)?.1)
+    }
+
+    /// Reads the date inside each photo that no table dates, unless its file is as it was the last time.
+    pub fn read_own_dates(&self) {
+        let known = self.own_dates.lock().clone();
+        let read = |entry: &Entry| {
+            let path = entry.path().filter(|_| entry.facts.date.is_none())?;
+            let (now, taken) = (stamp(path), || WrittenDate::parse(&time_taken(path)?).ok()?.date());
+            let unchanged = known.get(&entry.number).filter(|(then, _)| *then == now);
+            Some((entry.number, unchanged.copied().unwrap_or_else(|| (now, taken()))))
+        };
+        let dates: HashMap<_, _> = self.album().photos.iter().filter_map(read).collect();
+        if dates != known {
+            *self.own_dates.lock() = dates;
+            self.state.lock().edition += 1;
+        }
+    }
+
+    /// Grows whenever the album, its dates or its broken photos change.
     pub fn edition(&self) -> u64 {
         self.state.lock().edition
     }
@@ -146,6 +184,7 @@ impl PhotoLibrary {
         let mut scan = self.scan(folder);
         let stamps = scan.as_mut().ok().map(|scan| std::mem::take(&mut scan.stamps));
         self.adopt(folder, scan);
+        self.read_own_dates();
         stamps
     }
 
@@ -161,7 +200,9 @@ impl PhotoLibrary {
         };
         let FolderScan { photos, skipped, tables, table_errors, .. } = scan.unwrap_or_default();
         let table_error = table_errors.into_iter().next();
-        let album = self.album().succeeded_by(photos);
+        let earlier = self.album();
+        let album = earlier.succeeded_by(photos);
+        let has_changed = !album.is_like(&earlier);
         if let Some(cache) = &self.cache {
             cache.keep_only(album.photos.iter().map(|entry| entry.name.as_str()));
         }
@@ -171,7 +212,15 @@ impl PhotoLibrary {
         }
         let mut faults = std::mem::take(&mut state.faults);
         faults.retain(|&photo, _| album.entry(photo).is_some());
-        *state = State { edition: state.edition + 1, album, skipped, faults, tables, table_error, remarks };
+        *state = State {
+            edition: state.edition + u64::from(has_changed),
+            album,
+            skipped,
+            faults,
+            tables,
+            table_error,
+            remarks,
+        };
     }
 
     /// Whether this version of a photo's file has failed before, and would again.

@@ -3,8 +3,12 @@
 mod cache;
 mod captioner;
 mod captions;
+mod catalogue;
 mod check;
+mod columns;
+mod date;
 mod entry;
+mod facts;
 mod follower;
 mod library;
 mod listing;
@@ -17,9 +21,11 @@ mod scan;
 mod sidecars;
 #[cfg(test)]
 pub mod tests;
+mod words;
 
 pub use captioner::CaptionSource;
 use captioner::Captioner;
+pub use catalogue::{Catalogue, Listed, Query};
 pub use check::{Report, check};
 pub use entry::Skipped;
 use entry::{Entry, PhotoSource};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::captions::{self, Captions};
-use super::{CaptionSource, Entry, Names, PhotoSource};
+use super::{Caption, CaptionSource, Entry, Names, PhotoSource};
 
 /// The photos of a folder at one moment. Cheap to clone.
 ///
@@ -34,7 +34,8 @@ impl Album {
             captions.add(captions::FILE_NAME, table, &Names::new(&photos)).expect("a test reads the built-in table");
         }
         for (index, photo) in photos.iter_mut().enumerate() {
-            photo.caption = Some(captions.by_photo.remove(&index).unwrap_or_default());
+            let row = captions.by_photo.remove(&index).unwrap_or_default();
+            (photo.caption, photo.facts) = (Some(row.caption), row.facts);
         }
         Self::default().succeeded_by(photos)
     }
@@ -44,14 +45,35 @@ impl Album {
         self.photos.len()
     }
 
-    /// The photos' numbers, in rising order.
-    pub fn numbers(&self) -> impl Iterator<Item = usize> {
-        self.photos.iter().map(|entry| entry.number)
+    /// The numbers of the photos that an earlier album of the folder did not have.
+    pub fn numbers_since(&self, earlier: &Self) -> impl Iterator<Item = usize> {
+        self.photos[self.photos.partition_point(|entry| entry.number < earlier.next_number)..]
+            .iter()
+            .map(|it| it.number)
     }
 
     /// A photo's path inside the folder, with `/`; none if it has been removed.
     pub fn name(&self, photo: usize) -> Option<&str> {
         self.entry(photo).map(|entry| entry.name.as_str())
+    }
+
+    /// A photo's caption as it is shown in a language. Without `loaded`, which may hold its own text, that is the table's.
+    pub fn caption(&self, photo: usize, loaded: Option<&Caption>, language: &str) -> Caption {
+        let shown = |entry: &Entry| {
+            entry.facts.complete(loaded.or(entry.caption.as_ref()).cloned().unwrap_or_default(), language)
+        };
+        self.entry(photo).map_or_else(|| loaded.cloned().unwrap_or_default(), shown)
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is_the_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.photos, &other.photos)
+    }
+
+    /// Whether two albums have the same photos, and their tables say the same of them.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let is_alike = |(a, b): (&Entry, &Entry)| (a.number, &a.caption, &a.facts) == (b.number, &b.caption, &b.facts);
+        self.len() == other.len() && self.photos.iter().zip(&*other.photos).all(is_alike)
     }
 
     /// The photo that a name means. Case, subfolder and extension may be left out while only one photo fits.

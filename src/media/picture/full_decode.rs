@@ -38,7 +38,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, permit: &mut MemoryPerm
     let exif = exif.as_deref().map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
     let (turn, iptc) = (exif.and_then(Orientation::from_exif_chunk), decoder.iptc_metadata().unwrap_or_default());
 
-    let mut canvas = Canvas::new(size, channels, profile, fit)?;
+    let mut canvas = Canvas::new(size, turn, channels, profile, fit)?;
     let mut pixels = vec![0; decoder.total_bytes() as usize];
     decoder.read_image(&mut pixels)?;
     if color.bytes_per_pixel() == color.channel_count() {
@@ -48,5 +48,5 @@ pub fn read(bytes: &[u8], format: ImageFormat, fit: Fit, permit: &mut MemoryPerm
             canvas.push(&row.iter().map(|sample| colour::narrow(u16::from_ne_bytes(*sample))).collect::<Vec<_>>())?;
         }
     }
-    canvas.finish(turn, Caption::from_metadata(xmp.as_deref(), exif, iptc.as_deref()))
+    canvas.finish(Caption::from_metadata(xmp.as_deref(), exif, iptc.as_deref()))
 }

@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
     // Cameras bend the rules in their headers, harmlessly. Leniency with the pixels would fill what is lost with grey.
     decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(space));
 
-    let mut canvas = Canvas::new(size, channels, colour::icc_profile(decoder.icc_profile().as_deref()), fit)?;
+    let turn = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+    let mut canvas = Canvas::new(size, turn, channels, colour::icc_profile(decoder.icc_profile().as_deref()), fit)?;
     let row_bytes = canvas.row_bytes();
     let mut stripe = vec![0; row_bytes * STRIPE_ROWS];
     let mut scanlines = decoder.scanline_output();
@@ -57,7 +58,7 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
 
     let exif = decoder.exif().map(Vec::as_slice);
     let caption = Caption::from_metadata(decoder.xmp().map(Vec::as_slice), exif, decoder.iptc().map(Vec::as_slice));
-    canvas.finish(exif.and_then(Orientation::from_exif_chunk), caption)
+    canvas.finish(caption)
 }
 
 /// Each marker with its segment, passing over the coded data between them.

@@ -17,6 +17,7 @@ mod limits;
 mod machine_text;
 mod photo;
 mod resample;
+mod taken;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiff;
@@ -29,5 +30,6 @@ pub use failure::silence_decoder_panics;
 pub use format::FORMATS;
 use format::Format;
 use limits::MemoryPermit;
-pub use photo::{Fit, Photo, Picture};
+pub use photo::{Fit, Part, Photo, Picture};
 use resample::Resampler;
+pub use taken::time_taken;

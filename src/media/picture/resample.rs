@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use moxcms::TransferCharacteristics::Srgb;
 
 use super::Picture;
+use crate::core::math::Rect;
 
 /// Enough that every sRGB byte comes back from linear light unchanged.
 const LINEAR_STEPS: usize = 1 << 14;
@@ -33,11 +34,11 @@ pub struct Resampler {
 }
 
 impl Resampler {
-    /// Maps the middle `crop` of a picture of size `input` onto one of size `output`.
-    pub fn new(input: UVec2, crop: UVec2, output: UVec2) -> Self {
+    /// Maps a `crop` of a picture of size `input` onto one of size `output`.
+    pub fn new(input: UVec2, crop: Rect, output: UVec2) -> Self {
         Self {
-            columns: Taps::along(input.x, crop.x, output.x),
-            rows: Taps::along(input.y, crop.y, output.y),
+            columns: Taps::along(input.x, [crop.min.x, crop.max.x], output.x),
+            rows: Taps::along(input.y, [crop.min.y, crop.max.y], output.y),
             rows_taken: 0,
             rows_made: 0,
             light: vec![Vec4::ZERO; input.x as usize],
@@ -99,9 +100,9 @@ struct Taps {
 }
 
 impl Taps {
-    fn along(input: u32, crop: u32, output: u32) -> Vec<Self> {
-        let step = f64::from(crop) / f64::from(output);
-        let (margin, width) = (f64::from(input - crop) / 2.0, step.max(1.0));
+    fn along(input: u32, [start, end]: [f32; 2], output: u32) -> Vec<Self> {
+        let step = f64::from(end - start) / f64::from(output);
+        let (margin, width) = (f64::from(start), step.max(1.0));
         let taps = |index: u32| {
             let center = margin + (f64::from(index) + 0.5) * step;
             let first = (center - 2.0 * width).round() as usize;
@@ -138,7 +139,11 @@ impl Picture {
     }
 
     fn halved(&self) -> Picture {
-        let mut resampler = Resampler::new(self.size, self.size, (self.size / 2).max(UVec2::ONE));
+        let mut resampler = Resampler::new(
+            self.size,
+            Rect { min: Vec2::ZERO, max: self.size.as_vec2() },
+            (self.size / 2).max(UVec2::ONE),
+        );
         self.rgba.chunks_exact(self.size.x as usize * 4).for_each(|row| resampler.push(row));
         resampler.finish()
     }

@@ -49,7 +49,8 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
     let samples = Samples::read(&mut decoder, color)?;
 
     let profile = colour::icc_profile(tag_bytes(&mut decoder, Tag::IccProfile).as_deref());
-    let mut canvas = Canvas::new(size, channels, profile, fit)?;
+    let turn = decoder.find_tag_unsigned(Tag::Orientation).unwrap_or_default().and_then(Orientation::from_exif);
+    let mut canvas = Canvas::new(size, turn, channels, profile, fit)?;
     let mut row = vec![0; canvas.row_bytes()];
     for y in 0..size.y as usize {
         for (x, pixel) in row.chunks_exact_mut(channels.count()).enumerate() {
@@ -74,13 +75,12 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
         canvas.push(&row)?;
     }
 
-    let turn = decoder.find_tag_unsigned(Tag::Orientation).unwrap_or_default().and_then(Orientation::from_exif);
     let xmp = tag_bytes(&mut decoder, XMP);
     let iptc = tag_bytes(&mut decoder, PHOTOSHOP).or_else(|| tag_bytes(&mut decoder, IPTC));
     let caption = Caption::from_tags(xmp.as_deref(), iptc.as_deref(), |tag| {
         tag_bytes(&mut decoder, Tag::from_u16_exhaustive(tag))
     });
-    canvas.finish(turn, caption)
+    canvas.finish(caption)
 }
 
 fn open(bytes: &[u8]) -> Result<Decoder<'_>> {

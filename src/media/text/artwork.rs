@@ -60,6 +60,7 @@ impl Artwork {
     pub fn from_text(text: &str, typography: &Typography) -> Result<Self> {
         ensure!(!text.is_empty(), "the text is empty: give some words to draw");
         let shaped = ShapedText::new(text, typography)?;
+        typography.warn_of_missing_weight(text)?;
         if !shaped.missing.is_empty() {
             bail!(
                 "no font has {}: install or choose a font that does, or change the text",
@@ -124,6 +125,11 @@ impl Artwork {
         self.bounds.size()
     }
 
+    /// From the top of a text's ink down to its first baseline, in ems.
+    pub fn baseline(&self) -> f32 {
+        -self.bounds.min.y
+    }
+
     /// Draws without hinting or snapping, so that rasters at different scales register.
     pub fn rasterize(&self, pixels_per_unit: f32) -> Result<Ink> {
         ensure!(
@@ -177,13 +183,13 @@ impl fmt::Debug for Artwork {
     }
 }
 
-/// A caption in the built-in font, centred, which can be tried at several sizes and widths.
+/// A caption, which can be tried at several sizes and widths.
 pub struct Paragraph(Arc<Text>);
 
 impl Paragraph {
     /// Characters that no font has are left out, with one warning.
-    pub fn new(text: &str, weight: u16) -> Result<Self> {
-        let typography = Typography { weight: Some(weight), line_height_em: 1.35, ..Typography::default() };
+    pub fn new(text: &str, typography: &Typography) -> Result<Self> {
+        let typography = Typography { line_height_em: 1.35, ..typography.clone() };
         let mut shaped = ShapedText::new(text, &typography)?;
         if !shaped.missing.is_empty() {
             log::warn!("no font has {}: left out of a caption", name_characters(&shaped.missing));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use strum::{Display, EnumString, VariantNames};
 
 use super::catalogue::{self, Query};
+use super::face::Face;
 use super::fallback::FontSet;
 use super::language::HanForms;
 
@@ -51,11 +52,11 @@ impl Default for Typography {
 impl Typography {
     pub(super) fn fonts_for(&self, text: &str) -> Result<FontSet> {
         let forms = HanForms::choose(self.language.as_deref(), text)?;
-        let query = Query::upright(self.weight, forms);
-        let chosen = self
-            .font
-            .as_ref()
-            .map_or_else(|| Ok(catalogue::default_face(query)), |font| catalogue::find(font, query))?;
+        FontSet::new(text, self.face(forms)?, forms)
+    }
+
+    pub(super) fn warn_of_missing_weight(&self, text: &str) -> Result<()> {
+        let chosen = self.face(HanForms::choose(self.language.as_deref(), text)?)?;
         if let Some(asked) = self.weight.filter(|asked| asked.abs_diff(chosen.weight) > WEIGHT_TOLERANCE) {
             let (name, given) = (&chosen.info.post_script_name, chosen.weight);
             log::warn!(
@@ -63,6 +64,11 @@ impl Typography {
                 chosen.family()
             );
         }
-        FontSet::new(text, chosen, forms)
+        Ok(())
+    }
+
+    fn face(&self, forms: HanForms) -> Result<Face> {
+        let query = Query::upright(self.weight, forms);
+        self.font.as_ref().map_or_else(|| Ok(catalogue::default_face(query)), |font| catalogue::find(font, query))
     }
 }

@@ -1,11 +1,11 @@
 //! How the camera moves: flights, dragging, gliding, zooming, turning and steering by keys.
 
 use std::collections::VecDeque;
-use std::f64::consts::LN_2;
+use std::f64::consts::{LN_2, TAU};
 
 use glam::{DVec2, DVec3, FloatExt, UVec2, Vec2};
 
-use super::camera_view::{self, CameraView};
+use super::camera_view::{self, CameraView, Lens};
 use super::ease::{Eased, Pace, decay};
 use super::flight::{Flight, Pose, Route};
 use super::keys::Steering;
@@ -16,12 +16,12 @@ pub const HOME: DVec2 = DVec2::new(-650.0, -1500.0);
 /// A zoom at which nodes are fully shown and a good size.
 pub const HOME_ZOOM: f64 = 0.88;
 
-const OPENING: Flight = Flight {
-    from: Pose { ground: DVec2::new(HOME.x - 250.0, HOME.y + 700.0), zoom: 0.0, yaw_radians: 0.5 },
-    to: Pose { ground: HOME, zoom: HOME_ZOOM, yaw_radians: 0.0 },
-    seconds: 5.0,
-    route: Route::MorphTarget,
-};
+pub const OPENING_SECONDS: f64 = 4.0;
+
+/// A camera that is left alone circles its target to and fro: by this much, in this long, and after this long.
+const SWAY_RADIANS: f64 = 0.11;
+const SWAY_SECONDS: f64 = 36.0;
+const SECONDS_BEFORE_SWAY: f64 = 3.0;
 
 const AIM_PACE: Pace = Pace { half_life_seconds: 0.1, overshoot: 1e-4 };
 const HEIGHT_PACE: Pace = Pace { half_life_seconds: 0.15, overshoot: 0.01 };
@@ -60,6 +60,8 @@ pub struct Camera {
     drag_trail: VecDeque<(f64, DVec2)>,
     /// With the seconds that have been flown.
     flight: Option<(Flight, f64)>,
+    /// How long it has been left alone.
+    idle_seconds: f64,
 }
 
 impl Camera {
@@ -76,14 +78,22 @@ impl Camera {
             pin: None,
             drag_trail: VecDeque::new(),
             flight: None,
+            idle_seconds: 0.0,
         }
     }
 
-    pub fn flying_home(frame: UVec2) -> Self {
-        let mut camera = Self::resting(HOME, HOME_ZOOM, frame);
-        camera.jump(OPENING.from);
-        camera.fly(OPENING);
+    /// It begins with the opening flight, from far away down to this place.
+    pub fn diving_to(ground: DVec2, frame: UVec2) -> Self {
+        let mut camera = Self::resting(ground, HOME_ZOOM, frame);
+        let from = Pose { ground: ground + DVec2::new(-250.0, 700.0), zoom: 0.0, yaw_radians: 0.5 };
+        let flight = Flight { from, to: camera.pose(), seconds: OPENING_SECONDS, route: Route::Landing };
+        camera.jump(from);
+        camera.fly(flight);
         camera
+    }
+
+    pub fn frame(&self) -> UVec2 {
+        self.frame
     }
 
     pub fn pose(&self) -> Pose {
@@ -92,7 +102,20 @@ impl Camera {
 
     pub fn camera_view(&self) -> CameraView {
         let target = DVec3::new(self.ground.x, self.height.value, self.ground.y);
-        CameraView::new(target, self.zoom.value, self.yaw_radians.value, self.frame)
+        CameraView::new(Lens::GALLERY, target, self.zoom.value, self.yaw_radians.value + self.sway(), self.frame)
+    }
+
+    /// Lets it sway for so much longer.
+    pub fn idle(&mut self, seconds: f64) {
+        self.idle_seconds += seconds;
+    }
+
+    /// Stops its swaying where that has got to.
+    pub fn wake(&mut self) {
+        let sway = self.sway();
+        (self.yaw_radians.value, self.yaw_radians.goal) = (self.yaw_radians.value + sway, self.yaw_radians.goal + sway);
+        self.flight.iter_mut().flat_map(|(it, _)| [&mut it.from, &mut it.to]).for_each(|it| it.yaw_radians += sway);
+        self.idle_seconds = 0.0;
     }
 
     /// Whether the ground goes by too fast to point at anything on it.
@@ -209,6 +232,11 @@ impl Camera {
         self.follow_pin();
     }
 
+    fn sway(&self) -> f64 {
+        let seconds = (self.idle_seconds - SECONDS_BEFORE_SWAY).max(0.0);
+        SWAY_RADIANS * seconds.smoothstep(0.0, SWAY_SECONDS / 8.0) * (TAU * (seconds / SWAY_SECONDS).fract()).sin()
+    }
+
     fn take(&mut self, pose: Pose) {
         self.ground = within_reach(pose.ground);
         (self.zoom, self.yaw_radians) = (Eased::resting(pose.zoom), Eased::resting(pose.yaw_radians));
@@ -241,7 +269,7 @@ impl Camera {
     }
 
     fn speed(&self, eye_distances_per_second: f64) -> f64 {
-        eye_distances_per_second * camera_view::distance(self.zoom.value)
+        eye_distances_per_second * Lens::GALLERY.distance(self.zoom.value)
     }
 }
 

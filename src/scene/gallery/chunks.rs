@@ -3,11 +3,11 @@
 //! Slots are laid over the land like tiles of wallpaper: a chunk's slot follows from its place, and a chunk that
 //! comes into view takes over from one that is out of reach.
 
-use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::GalleryView;
 use super::terrain::{CELL_SIZE, smooth_height};
-use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, Region};
+use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, FULL_DETAIL_DEPTH, Region};
 use crate::render::MOST_SPRITES_PER_THREAD;
 use crate::scene::Profile;
 
@@ -16,12 +16,13 @@ const CHUNK_SIZE: f64 = CELL_SIZE * CHUNK_SIDE as f64;
 const HALF_EXTENT: Vec3 = Vec3::new(CHUNK_SIZE as f32 / 2.0 + 26.0, 62.0, CHUNK_SIZE as f32 / 2.0 + 26.0);
 /// The corners of a wide frame see this much further than its middle, at the same view depth.
 const SIDEWAYS_REACH: f32 = 1.8;
-/// All of a cell's particles show at this view depth.
-const FULL_DETAIL_DEPTH: f32 = 250.0;
+
 /// The count that the look was designed at.
 const USUAL_PER_CELL: f32 = 96.0;
 /// The ground that the widest view takes in, over the square of its depth.
 const VIEW_AREA: f32 = 1.7;
+/// A frame that is wider than so many of 16:9 gets no more particles.
+const WIDEST: f32 = 3.0;
 /// How many chunks lie within [`FULL_DETAIL_DEPTH`] at most.
 const NEAREST_CHUNKS: f32 = 16.0;
 
@@ -39,19 +40,22 @@ pub struct TerrainLod {
     pub particle_scale: f32,
     /// What the light of all but distant particles is multiplied by.
     pub exposure: f32,
+    /// How many times wider the frame is than 16:9, and at least 1.
+    pub width: f32,
     /// The cells that exist.
     pub land: Region,
 }
 
 impl TerrainLod {
     /// An endless terrain, within a profile or else within a number of particles.
-    pub fn endless(profile: &Profile, particles: Option<usize>) -> Self {
+    pub fn endless(profile: &Profile, particles: Option<usize>, frame: UVec2) -> Self {
         let land = Region { corner: IVec2::splat(-(1 << 30)), size: IVec2::MAX };
         let lod = Self {
             reach: profile.terrain_reach,
             per_cell: profile.terrain_grains,
             particle_scale: 0.4,
             exposure: 1.0,
+            width: (frame.x as f32 / frame.y as f32 * 9.0 / 16.0).clamp(1.0, WIDEST),
             land,
         };
         let Some(particles) = particles else { return lod };
@@ -68,7 +72,7 @@ impl TerrainLod {
     pub fn square(cells: usize) -> Self {
         let side = (cells as f64).sqrt().round() as i32;
         let land = Region { corner: IVec2::splat(-(side / 2)), size: IVec2::splat(side) };
-        Self { reach: 4000.0, per_cell: 1, particle_scale: 1.0, exposure: 1.0, land }
+        Self { reach: 4000.0, per_cell: 1, particle_scale: 1.0, exposure: 1.0, width: 1.0, land }
     }
 
     /// The view depth at which a cell's second particle appears. Particle n appears at this over √n.
@@ -92,7 +96,7 @@ impl TerrainLod {
         let depths = (1..self.per_cell).map(|detail| (self.detail_reach() / (detail as f32).sqrt()).min(self.reach));
         let instances =
             chunks_within(self.reach) + depths.map(|depth| chunks_within(depth).max(NEAREST_CHUNKS)).sum::<f32>();
-        instances as usize * CHUNK_CELLS as usize
+        (instances * self.width) as usize * CHUNK_CELLS as usize
     }
 }
 

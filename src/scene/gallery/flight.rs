@@ -25,7 +25,7 @@ pub struct Flight {
 pub enum Route {
     Straight,
     /// Travel ends sooner than the descent, so the nodes come up around the place where it lands.
-    MorphTarget,
+    Landing,
     /// Draws away to this zoom half way.
     Arch(f64),
 }
@@ -37,7 +37,7 @@ impl Flight {
         let zoom = to.zoom.lerp(from.zoom, left);
         let (travel_left, zoom) = match self.route {
             Route::Straight => (left, zoom),
-            Route::MorphTarget => (left * left, zoom),
+            Route::Landing => (left * left, zoom),
             Route::Arch(top) => (left, zoom.lerp(top, (PI * (seconds / self.seconds).saturate()).sin().powi(2))),
         };
         let ground = to.ground + (from.ground - to.ground) * travel_left;

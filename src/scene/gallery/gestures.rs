@@ -68,9 +68,15 @@ impl Gestures {
         Self { pointer: Vec2::splat(0.5), is_pointing: false, contacts: Vec::new() }
     }
 
-    /// Where the pointer is, unless it is away or dragging.
+    /// Where the pointer or a resting finger is, unless it is away or dragging.
     pub fn pointing_at(&self) -> Option<Vec2> {
-        (self.is_pointing && self.contacts.iter().all(|contact| contact.may_tap)).then_some(self.pointer)
+        self.place().filter(|_| self.contacts.iter().all(|contact| contact.may_tap))
+    }
+
+    /// Where the latest finger is, or else the pointer unless it is away.
+    pub fn place(&self) -> Option<Vec2> {
+        let finger = self.contacts.last().filter(|_| self.button().is_none()).map(|contact| contact.at);
+        finger.or(self.is_pointing.then_some(self.pointer))
     }
 
     /// Whether a button or a finger is down.
@@ -137,7 +143,7 @@ impl Gestures {
                 self.let_go();
                 None
             }
-            Event::KeyDown { .. } | Event::KeyUp { .. } => None,
+            Event::KeyDown { .. } | Event::KeyUp { .. } | Event::Text { .. } => None,
         }
     }
 

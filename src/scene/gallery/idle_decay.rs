@@ -21,9 +21,13 @@ pub struct Neglect {
 #[derive(Clone, Copy)]
 pub struct IdleDecay(Eased);
 
-impl IdleDecay {
-    pub const WHOLE: Self = Self(Eased::resting(1.0));
+impl Default for IdleDecay {
+    fn default() -> Self {
+        Self(Eased::resting(1.0))
+    }
+}
 
+impl IdleDecay {
     pub fn pass(&mut self, seconds: f64, is_visited: bool, neglect: Neglect) {
         self.change(seconds / if is_visited { RESTORING_SECONDS } else { -neglect.seconds });
         self.0.flow(seconds, PACE);

@@ -1,116 +1,134 @@
-//! The fixed pool of nodes: which sites get one, and when it is taken back.
+//! The fixed pool of nodes: it gives one to each site in view, and takes it back well after the site has left.
 
-use std::cmp::Reverse;
+use std::collections::HashSet;
 
-use super::POOL;
+use glam::{IVec2, UVec2, Vec2};
+
+use super::arrangement::Arrangement;
+use super::camera::{Camera, HOME, HOME_ZOOM};
 use super::camera_view::CameraView;
-use super::node::{Attention, Node, Site, reveal};
-use super::photo_queue::PhotoQueue;
-use super::region::Region;
-use super::view::{NodeView, NodeViews};
+use super::node::{Node, Surroundings, presence_at};
+use super::sites::{Site, Sites};
+use super::terrain;
+use super::view::NodeView;
 
-/// The aim for the inner radius. Thin ground has fewer.
-const WANTED_NODES: usize = 12;
-/// A narrow frame shows only part of the inner radius, and gets more nodes when it shows fewer than this.
-const FEWEST_FRAMED_NODES: usize = 9;
-/// Nodes come one at a time, never as a batch.
+const SLOTS_PER_NODE: f32 = 4.0;
+const FEWEST_SLOTS: usize = 48;
+/// A dozen nodes come one at a time, this far apart. More come as many times faster.
 const PLACING_INTERVAL_SECONDS: f64 = 0.045;
-/// Until the region has stood for this long nodes keep well apart, or the first ground to enter would take them all.
-const SETTLING_SECONDS: f64 = 0.3;
-/// New nodes keep this share of the frame's shorter side from its edges, if they can.
-const FRAME_MARGIN: f32 = 0.08;
+/// Nodes are placed this far outside the frame, in shares of its shorter side, so that a drag finds them lit.
+const PLACING_MARGIN: f32 = 0.15;
+const KEEPING_MARGIN: f32 = 0.5;
+/// The least and most that nodes reach past the middle of the frame, in view depth.
+const BEYOND: [f32; 2] = [230.0, 520.0];
+/// Near reveals the nodes within this share of the frame's shorter side, and keeps them a little further.
+const REVEAL_RADII: [f32; 2] = [0.42, 0.48];
 
-/// How far a site is from the nearest node.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Room {
-    Crowded,
-    Tight,
-    Fair,
-    Wide,
+/// What the visitor attends to.
+#[derive(Clone, Copy, Default)]
+pub struct Attention {
+    /// A slot.
+    pub hovered: Option<usize>,
+    /// The cell of the node whose photo is open or closing.
+    pub selected: Option<IVec2>,
+    pub revealed: Revealed,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Revealed {
+    #[default]
+    None,
+    /// Those around a pixel.
+    Near(Vec2),
+    All,
 }
 
 pub struct Pool {
-    slots: [Option<Node>; POOL],
-    pub photo_queue: PhotoQueue,
-    /// How many photos that were just added are still to be given a node, however many nodes there are.
-    newcomers: usize,
-    seed: u64,
-    region: Region,
-    region_age_seconds: f64,
-    /// The sites of `surveyed`, which catches up with the region when a node is needed.
-    sites: Vec<Site>,
-    surveyed: Region,
+    pub sites: Sites,
+    slots: Vec<Option<Node>>,
+    /// The cells that have a node.
+    taken: HashSet<IVec2>,
+    nodes_in_view: u32,
+    beyond: f32,
     seconds_since_placing: f64,
+    /// Kept so that placing allocates nothing.
+    free_sites: Vec<(f32, Site)>,
 }
 
 impl Pool {
-    pub fn new(photo_queue: PhotoQueue, seed: u64) -> Self {
-        Self {
-            slots: [const { None }; POOL],
-            photo_queue,
-            newcomers: 0,
-            seed,
-            region: Region::default(),
-            region_age_seconds: 0.0,
-            sites: Vec::with_capacity(Region::MOST_CELLS),
-            surveyed: Region::default(),
+    pub fn new(nodes_in_view: u32, frame: UVec2) -> Self {
+        let mut sites = Sites::new(nodes_in_view);
+        // Plots come in whole cells, so the count is settled by how far nodes reach.
+        let home = Camera::resting(HOME, HOME_ZOOM, UVec2::new(1920, 1080)).camera_view();
+        let seen = sites.within(home.ground_bounds(home.distance() + BEYOND[1], 0.0)).map(|it| home.project(it.world));
+        let mut depths = Vec::from_iter(seen.filter(|&(pixel, _)| home.shows(pixel, 0.0)).map(|(_, depth)| depth));
+        depths.sort_by(f32::total_cmp);
+        let last = depths.get(nodes_in_view as usize - 1).map_or(f32::MAX, |depth| depth + 1.0);
+        let mut pool = Self {
+            sites,
+            slots: Vec::new(),
+            taken: HashSet::new(),
+            nodes_in_view,
+            beyond: (last - home.distance()).clamp(BEYOND[0], BEYOND[1]),
             seconds_since_placing: 0.0,
-        }
+            free_sites: Vec::new(),
+        };
+        pool.make_room(frame);
+        pool
     }
 
-    /// Fills an empty pool as if the camera had long been at rest, and returns the slot that shows `open` in detail.
-    pub fn settle(&mut self, camera_view: &CameraView, open: Option<usize>) -> Option<usize> {
-        self.region = Region::seen_by(camera_view);
-        self.region_age_seconds = SETTLING_SECONDS;
-        let selected = open.and_then(|photo| self.bind(self.region.nearest_site(self.seed), photo));
-        while self.place(camera_view).is_some() {}
-        self.aim(camera_view.zoom, Attention { hovered: None, selected });
+    /// A wide frame shows more nodes.
+    pub fn make_room(&mut self, frame: UVec2) {
+        let width = (frame.x as f32 / frame.y as f32 * 9.0 / 16.0).clamp(1.0, 8.0);
+        let slots = ((SLOTS_PER_NODE * width * self.nodes_in_view as f32) as usize).max(FEWEST_SLOTS);
+        self.slots.resize_with(slots.max(self.slots.len()), || None);
+        self.taken.reserve(2 * slots);
+        self.free_sites.reserve(slots);
+    }
+
+    /// The greatest view depth at which nodes are placed.
+    pub fn reach(&self, camera_view: &CameraView) -> f32 {
+        camera_view.distance() + self.beyond
+    }
+
+    /// Starts afresh, as if the camera had long been at rest.
+    pub fn settle(&mut self, camera_view: &CameraView, arrangement: &Arrangement, attention: Attention) {
+        self.slots.fill_with(|| None);
+        self.taken.clear();
+        self.place(camera_view, arrangement, usize::MAX);
+        self.aim(camera_view, attention);
         self.slots.iter_mut().flatten().for_each(Node::arrive);
-        selected
     }
 
-    /// Fades out the nodes of photos that are gone, and brings in those that are new. Returns how many are.
-    pub fn replace_photos(&mut self, photos: impl Iterator<Item = usize>, broken: Vec<usize>) -> usize {
-        let added = self.photo_queue.replace(photos, broken);
+    /// Gives each node the photo that a new arrangement has for its site.
+    pub fn rearrange(&mut self, arrangement: &Arrangement) {
         for node in self.slots.iter_mut().flatten() {
-            node.is_leaving |= !self.photo_queue.has(node.photo);
+            node.due_photo = arrangement.photo_at(node.site.plot, &self.sites);
         }
-        self.newcomers = (self.newcomers + added).min(WANTED_NODES);
-        added
-    }
-
-    /// The photo queue as it would be with no node on the ground.
-    pub fn vacated_queue(&self) -> PhotoQueue {
-        let mut photo_queue = self.photo_queue.clone();
-        self.slots.iter().flatten().for_each(|node| photo_queue.give_back(node.photo));
-        photo_queue
-    }
-
-    /// Whether a slot has a node whose photo has not been removed.
-    pub fn has_photo(&self, slot: usize) -> bool {
-        self.node(slot).is_some_and(|node| self.photo_queue.has(node.photo))
     }
 
     /// Takes back and places nodes, `seconds` after it last did.
-    pub fn tick(&mut self, camera_view: &CameraView, seconds: f64) {
-        let region = Region::seen_by(camera_view);
-        if region != self.region {
-            (self.region, self.region_age_seconds) = (region, 0.0);
-        }
-        self.region_age_seconds += seconds;
+    pub fn tick(&mut self, camera_view: &CameraView, arrangement: &Arrangement, seconds: f64) {
         self.seconds_since_placing += seconds;
-        self.retire();
         if self.seconds_since_placing > PLACING_INTERVAL_SECONDS {
             self.seconds_since_placing = 0.0;
-            self.place(camera_view);
+            self.retire(camera_view);
+            self.place(camera_view, arrangement, self.slots.len() / FEWEST_SLOTS);
         }
     }
 
-    pub fn aim(&mut self, zoom: f64, attention: Attention) {
-        for (slot, node) in self.slots.iter_mut().enumerate() {
-            if let Some(node) = node {
-                node.aim(zoom, attention.hovered == Some(slot), attention.selected == Some(slot));
-            }
+    pub fn aim(&mut self, camera_view: &CameraView, attention: Attention) {
+        let unit = camera_view.frame.min_element() as f32;
+        for (slot, node) in self.slots.iter_mut().enumerate().filter_map(|(slot, node)| Some((slot, node.as_mut()?))) {
+            let is_revealed = match attention.revealed {
+                Revealed::Near(focus) => {
+                    camera_view.project(node.site.world).0.distance(focus)
+                        < REVEAL_RADII[usize::from(node.is_revealed())] * unit
+                }
+                revealed => revealed == Revealed::All,
+            };
+            let is_hovered = attention.hovered == Some(slot) || attention.selected == Some(node.site.cell);
+            node.aim(camera_view.zoom, is_hovered, is_revealed);
         }
     }
 
@@ -122,112 +140,60 @@ impl Pool {
         self.slots[slot].as_ref()
     }
 
-    pub fn shows_a_photo(&self) -> bool {
-        self.slots.iter().flatten().any(Node::shows_photo)
+    pub fn has_attention(&self) -> bool {
+        self.slots.iter().flatten().any(Node::has_attention)
     }
 
-    /// The visible nodes in drawing order: far to near, then the hovered one, then the selected one.
-    pub fn views(&self, camera_view: &CameraView, integrity: f32, attention: Attention) -> NodeViews {
-        let view =
-            |slot| self.node(slot).filter(|node| node.is_visible()).map(|node| node.view(slot, camera_view, integrity));
-        let mut views: NodeViews = (0..POOL).filter_map(view).collect();
-        // A photo that is shrinking back stays on top until it is paper again.
-        let layer = |node: &NodeView| {
-            let is = |slot| f32::from(slot == Some(node.slot));
-            [is(attention.selected), node.detail, is(attention.hovered), node.hover, -node.depth, node.slot as f32]
-        };
-        views.sort_unstable_by(|a, b| layer(a).partial_cmp(&layer(b)).unwrap_or(std::cmp::Ordering::Equal));
-        views
+    /// Those that pass a test, in no order.
+    pub fn views(
+        &self,
+        surroundings: Surroundings,
+        wanted: fn(&Node) -> bool,
+    ) -> impl Iterator<Item = NodeView> + Clone {
+        let nodes = self.slots.iter().enumerate().filter_map(|(slot, node)| Some((slot, node.as_ref()?)));
+        nodes.filter(move |(_, node)| wanted(node)).map(move |(slot, node)| node.view(slot, surroundings))
     }
 
-    fn staying(&self) -> impl Iterator<Item = &Site> {
-        self.slots.iter().flatten().filter(|node| !node.is_leaving).map(|node| &node.site)
-    }
-
-    fn retire(&mut self) {
-        let region = self.region;
-        let is_nearly_full = self.staying().count() > POOL - WANTED_NODES;
-        let idle = self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo());
-        let mut furthest: Option<&mut Node> = None;
-        for node in idle {
-            node.is_leaving = !region.keeps(&node.site);
-            if furthest.as_ref().is_none_or(|other| region.cells_to(&node.site) >= region.cells_to(&other.site)) {
-                furthest = Some(node);
-            }
-        }
-        // Circling on the spot can fill the outer band, which must not starve the middle.
-        if is_nearly_full && let Some(node) = furthest {
-            node.is_leaving = true;
-        }
+    fn retire(&mut self, camera_view: &CameraView) {
+        let reach = self.reach(camera_view);
+        // A full pool must not starve the sites that come into view.
+        let slack = if self.taken.len() * 8 > self.slots.len() * 7 { 0.0 } else { 1.0 };
         for slot in &mut self.slots {
-            if let Some(node) = slot.take_if(|node| node.is_leaving && !node.is_visible()) {
-                self.photo_queue.give_back(node.photo);
+            if let Some(node) = slot.as_mut().filter(|node| !node.has_attention()) {
+                // Each site has a margin of its own, so that no one line ends many nodes at once.
+                let own = slack * (1.0 + f32::from(terrain::seed(node.site.cell) % 5) / 4.0) / 2.0;
+                let is_kept =
+                    is_near(camera_view, &node.site, PLACING_MARGIN + KEEPING_MARGIN * own, reach * (1.0 + 0.15 * own));
+                node.is_leaving =
+                    !is_near(camera_view, &node.site, PLACING_MARGIN, reach) && (node.is_leaving || !is_kept);
+            }
+            if let Some(node) = slot.take_if(|node| (node.is_leaving || node.due_photo.is_none()) && !node.is_visible())
+            {
+                self.taken.remove(&node.site.cell);
             }
         }
     }
 
-    /// Adds one node if the region or the frame is short of them, and returns its slot.
-    fn place(&mut self, camera_view: &CameraView) -> Option<usize> {
-        let is_region_short = self.staying().filter(|site| self.region.contains(site)).count() < WANTED_NODES;
-        let framed = self.staying().filter(|site| is_framed(site, camera_view, 0.0)).count();
-        let is_frame_short = framed < FEWEST_FRAMED_NODES || self.newcomers > 0;
-        // A photo must not use up its turn where nobody can see it.
-        if reveal(camera_view.zoom) == 0.0 || !(is_region_short || is_frame_short) {
-            return None;
+    /// Gives nodes to at most `most` sites, those nearest to the middle of the frame first.
+    fn place(&mut self, camera_view: &CameraView, arrangement: &Arrangement, most: usize) {
+        if presence_at(camera_view.zoom) == 0.0 || arrangement.order.is_empty() {
+            return;
         }
-        if std::mem::replace(&mut self.surveyed, self.region) != self.region {
-            self.sites.clear();
-            self.sites.extend(self.region.sites(self.seed));
+        let reach = self.reach(camera_view);
+        let Self { sites, taken, free_sites, slots, .. } = self;
+        let free = sites.within(camera_view.ground_bounds(reach, PLACING_MARGIN));
+        let free = free.filter(|site| is_near(camera_view, site, PLACING_MARGIN, reach) && !taken.contains(&site.cell));
+        free_sites.clear();
+        free_sites.extend(free.map(|site| (site.world.distance(camera_view.target) as f32, site)));
+        free_sites.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for (slot, (_, site)) in slots.iter_mut().filter(|slot| slot.is_none()).zip(&*free_sites).take(most) {
+            *slot = arrangement.photo_at(site.plot, sites).map(|photo| Node::new(*site, photo));
+            taken.insert(site.cell);
         }
-        let least_room = if self.region_age_seconds < SETTLING_SECONDS { Room::Fair } else { Room::Crowded };
-        let best = self
-            .free_sites()
-            .map(|site| (site, self.room_at(&site, camera_view), is_framed(&site, camera_view, FRAME_MARGIN)))
-            .filter(|&(_, room, is_framed)| {
-                room >= least_room && (is_region_short || is_framed && room > Room::Crowded)
-            })
-            .min_by_key(|&(site, room, is_framed)| (room == Room::Crowded, !is_framed, Reverse(room), site.hash));
-        if self.newcomers > 0 && !is_region_short && (best.is_none() || framed >= WANTED_NODES) {
-            self.make_way();
-        }
-        let (site, photo) = (best?.0, self.photo_queue.next()?);
-        self.newcomers = self.newcomers.saturating_sub(1);
-        self.bind(site, photo)
-    }
-
-    fn make_way(&mut self) {
-        let idle = self.slots.iter_mut().flatten().filter(|node| !node.is_leaving && !node.shows_photo());
-        if let Some(node) = idle.max_by_key(|node| self.photo_queue.staleness(node.photo)) {
-            node.is_leaving = true;
-        }
-    }
-
-    fn free_sites(&self) -> impl Iterator<Item = Site> {
-        let is_free = |site: &Site| self.slots.iter().flatten().all(|node| node.site.cell != site.cell);
-        self.sites.iter().copied().filter(is_free)
-    }
-
-    fn room_at(&self, site: &Site, camera_view: &CameraView) -> Room {
-        let cells = self.staying().map(|other| (other.cell - site.cell).as_vec2().length()).fold(f32::MAX, f32::min);
-        // Far ground is foreshortened, so nodes there must stand further apart to look evenly spread.
-        let nearness =
-            (camera_view.eye.distance(camera_view.target) as f32 / camera_view.project(site.world).1).min(1.0);
-        match cells * nearness / self.region.radius as f32 {
-            0.42.. => Room::Wide,
-            0.28.. => Room::Fair,
-            0.14.. => Room::Tight,
-            _ => Room::Crowded,
-        }
-    }
-
-    fn bind(&mut self, site: Site, photo: usize) -> Option<usize> {
-        let slot = self.slots.iter().position(Option::is_none)?;
-        self.photo_queue.take(photo);
-        self.slots[slot] = Some(Node::new(site, photo));
-        Some(slot)
     }
 }
 
-fn is_framed(site: &Site, camera_view: &CameraView, margin: f32) -> bool {
-    camera_view.shows(camera_view.project(site.world).0, margin)
+fn is_near(camera_view: &CameraView, site: &Site, margin: f32, reach: f32) -> bool {
+    let (pixel, depth) = camera_view.project(site.world);
+    depth <= reach && camera_view.shows(pixel, -margin)
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::GallerySettings;
-use super::scene::{GalleryAssets, GalleryScene};
+use super::scene::{BuiltGallery, GalleryAssets};
 use super::tour::Tour;
 use crate::core::input::Recording;
 use crate::media::album::{CaptionSource, PhotoLibrary};
+use crate::media::text::{Paragraph, Typography};
 use crate::scene::{Health, Kind, Loaded, SceneContext, SceneSpec, Upload};
 use crate::settings::{Assignment, Settings, Values};
 
@@ -30,7 +31,8 @@ pub struct GallerySpec {
 fn resolve(given: &[Assignment], earlier: Option<&dyn SceneSpec>) -> Result<Arc<dyn SceneSpec>> {
     let settings = GallerySettings::with(given)?;
     let has_same_files = |earlier: &&GallerySpec| {
-        (earlier.settings.files(), earlier.settings.captions) == (settings.files(), settings.captions)
+        let files = |it: &GallerySettings| (it.photos.clone(), it.replay.clone(), it.captions);
+        files(&earlier.settings) == files(&settings)
     };
     let assets = earlier.and_then(|it| it.downcast()).filter(has_same_files).map(|earlier| earlier.assets.clone());
     Ok(Arc::new(GallerySpec { assets: assets.unwrap_or_default(), settings }))
@@ -83,12 +85,21 @@ impl SceneSpec for GallerySpec {
     fn build(&self, context: &SceneContext) -> Result<Upload> {
         let (settings, assets, context) = (self.settings.clone(), self.assets(context)?, context.clone());
         let open = self.first_photo(&assets, &context)?;
-        Ok(Box::new(move |commands| Ok(Box::new(GalleryScene::new(commands, settings, assets, open, &context)?))))
+        let built = BuiltGallery::new(settings, assets, open, context)?;
+        Ok(Box::new(move |commands| Ok(Box::new(built.upload(commands)?))))
     }
 
     fn load(&self, context: &SceneContext) -> Result<Loaded> {
         let assets = self.assets(context)?;
         self.first_photo(&assets, context)?;
+        Paragraph::new(
+            "A",
+            &Typography {
+                font: self.settings.font_file(),
+                language: self.settings.language.clone(),
+                ..Typography::default()
+            },
+        )?;
         let scripted_seconds = self
             .settings
             .tour

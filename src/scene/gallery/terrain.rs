@@ -75,12 +75,22 @@ pub fn position(cell: IVec2) -> DVec3 {
     DVec3::new(corner.x + x, y, corner.y + z)
 }
 
+/// A cell's 16 random bits, as `terrain_fill.comp` has them.
+pub fn seed(cell: IVec2) -> u16 {
+    let hash = |x: u32| {
+        let x = (x ^ x >> 16).wrapping_mul(0x7feb_352d);
+        let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
+        x ^ x >> 16
+    };
+    hash(hash(cell.x as u32).wrapping_add(cell.y as u32)) as u16
+}
+
 /// The height of the hills at any world (x, z). Particles lie within 10 units of it.
 pub fn smooth_height(ground: DVec2) -> f64 {
     sum(SMOOTH_HEIGHT, |wave| wave.between(ground / CELL_SIZE)).into()
 }
 
-/// How much light the fog lets through from a view depth.
-pub fn fog(depth: f32) -> f32 {
-    (-(FOG_DENSITY * depth).powi(2)).exp()
+/// How much light the fog lets through from a view depth. A `thickness` of 1 is the usual fog.
+pub fn fog(depth: f32, thickness: f32) -> f32 {
+    (-(FOG_DENSITY * thickness * depth).powi(2)).exp()
 }

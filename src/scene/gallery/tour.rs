@@ -36,8 +36,7 @@ impl Tour {
         due.filter_map(|(_, cue)| match cue {
             Cue::Send(event) => Some(event),
             Cue::PointNear(place) => {
-                let slot = pick::nearest(&view.nodes, place * frame, f32::MAX)?;
-                let node = view.nodes.iter().find(|node| node.slot == slot)?;
+                let node = pick::nearest(view.nodes.iter().copied(), place * frame, f32::MAX)?;
                 Some(Event::PointerMove { at: node.screen / frame })
             }
         })

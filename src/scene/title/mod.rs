@@ -10,6 +10,7 @@ mod container;
 mod contrast;
 mod drawable;
 mod emitter;
+mod fall;
 mod field;
 mod front;
 mod interaction_buffers;
@@ -31,7 +32,9 @@ pub mod tests;
 mod timeline;
 
 pub use animation::Animation;
+pub use clip::{Clip, Phase};
 pub use drawable::TitleDrawable;
+pub use fall::{BuiltFall, Fall};
 pub use particle_buffer::{ParticleBuffer, UnpackedParticle, ensure_room_for, over_life};
 pub use points::Point;
 pub use settings::TitleSettings;

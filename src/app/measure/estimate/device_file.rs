@@ -19,7 +19,10 @@ use crate::gpu::PassTime;
 const MAX_PRICE_NS: f64 = 6e10;
 
 /// The starts of keys that release 0.1 wrote, and what they are called now.
-const RENAMED: [(&str, &str); 4] = [
+const RENAMED: [(&str, &str); 7] = [
+    ("caption.frag", "text.frag"),
+    ("node.frag.thumbnail", "node.frag"),
+    ("node.frag.whole", "photo.frag"),
     ("shrink.frag", "downsample.frag"),
     ("patch.frag", "rectangle.frag"),
     ("grains", "particles"),

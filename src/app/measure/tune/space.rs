@@ -43,7 +43,7 @@ impl Knob {
             Self::TerrainParticles | Self::TerrainReach => gallery.is_some_and(|gallery| gallery.particles.is_none()),
             Self::Afterimage => gallery.is_some() || title.is_some_and(|title| title.afterimage > 0.0),
             Self::Glow => gallery.is_some() || title.is_some_and(|title| title.glow > 0.0),
-            Self::MotionBlur => title.is_some_and(|title| title.shutter > 0.0),
+            Self::MotionBlur => gallery.is_some() || title.is_some_and(|title| title.shutter > 0.0),
         }
     }
 }

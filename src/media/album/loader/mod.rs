@@ -47,6 +47,11 @@ impl Loader {
         Self { shared }
     }
 
+    /// A thumbnail's side, and a whole photo's longest.
+    pub fn sides(&self) -> [u32; 2] {
+        [self.shared.worker.thumbnail_side, self.shared.worker.detail_side]
+    }
+
     /// Replaces the queue. What is in progress or waits to be collected is not started again.
     pub fn request(&mut self, most_urgent_first: &[LoadRequest]) {
         let mut state = self.shared.state.lock();

@@ -1,6 +1,6 @@
 //! What is asked of the loader, and what it answers.
 
-use crate::media::picture::{Caption, Picture};
+use crate::media::picture::{Caption, Part, Picture};
 
 /// Something to load, by the photo's number in the album.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,12 +9,14 @@ pub enum LoadRequest {
     Thumbnail(usize),
     /// All of it, for the detail view.
     Detail(usize),
+    /// A part of it, for a detail view that is magnified.
+    Part(usize, Part),
 }
 
 impl LoadRequest {
     /// The photo's number in the album.
     pub fn photo(self) -> usize {
-        let (Self::Thumbnail(photo) | Self::Detail(photo)) = self;
+        let (Self::Thumbnail(photo) | Self::Detail(photo) | Self::Part(photo, _)) = self;
         photo
     }
 }

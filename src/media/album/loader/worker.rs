@@ -43,7 +43,7 @@ impl Worker {
     pub fn load(&self, want: LoadRequest, stamp: Stamp) -> Loaded {
         let album = self.library.album();
         let entry = album.entry(want.photo());
-        let kind = if matches!(want, LoadRequest::Detail(_)) { "load photo" } else { "load thumbnail" };
+        let kind = if matches!(want, LoadRequest::Thumbnail(_)) { "load thumbnail" } else { "load photo" };
         let _span = span_of(kind, || entry.map_or_default(|entry| entry.name.to_string()));
         let decoded = entry.filter(|entry| !self.library.is_hopeless(entry.number, stamp)).and_then(|entry| {
             let decoded = match QUARANTINE.get().zip(entry.path()) {
@@ -65,6 +65,7 @@ impl Worker {
         let (fit, cache) = match want {
             LoadRequest::Thumbnail(_) => (Fit::Square(self.thumbnail_side), self.library.cache.as_ref()),
             LoadRequest::Detail(_) => (Fit::Within(self.detail_side), None),
+            LoadRequest::Part(_, part) => (Fit::Part(part, self.detail_side), None),
         };
         let cached = cache.map(|cache| (cache, Key::new(&entry.name, file.bytes(), self.thumbnail_side)));
         if let Some(picture) = cached.as_ref().and_then(|(cache, key)| cache.get(key)) {
@@ -80,7 +81,7 @@ impl Worker {
     fn stand_in(&self, want: LoadRequest) -> Picture {
         warm_gradient(match want {
             LoadRequest::Thumbnail(_) => self.thumbnail_side,
-            LoadRequest::Detail(_) => self.detail_side.min(MAX_GRADIENT_DETAIL_SIDE),
+            LoadRequest::Detail(_) | LoadRequest::Part(..) => self.detail_side.min(MAX_GRADIENT_DETAIL_SIDE),
         })
     }
 }

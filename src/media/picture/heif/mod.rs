@@ -33,7 +33,9 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
     };
     let profile = colour::icc_profile(properties.icc)
         .or_else(|| colors.coding.and_then(|coding| colour::coded_profile(coding.primaries, coding.transfer)));
-    let mut canvas = Canvas::new(UVec2::new(width, height), Channels::Rgba, profile, fit)?;
+    // The Exif orientation only repeats these turns.
+    let turns = properties.transforms.iter().map(turn);
+    let mut canvas = Canvas::new(UVec2::new(width, height), turns, Channels::Rgba, profile, fit)?;
     for y in top..top + height {
         let row = colors.row(y, permit)?;
         if let Some(alpha) = &mut alpha {
@@ -44,8 +46,7 @@ pub fn read(bytes: &[u8], fit: Fit, permit: &mut MemoryPermit) -> Result<Photo> 
 
     let xmp = file.xmp_item(primary).and_then(|item| file.item_data(item).ok());
     let caption = Caption::from_metadata(xmp.as_deref(), file.exif(primary).unwrap_or_default(), None);
-    // The Exif orientation only repeats these turns.
-    canvas.finish(properties.transforms.iter().map(turn), caption)
+    canvas.finish(caption)
 }
 
 fn turn(transform: &Transform) -> Orientation {

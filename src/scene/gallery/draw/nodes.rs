@@ -1,119 +1,81 @@
-//! Draws the nodes in the order that the gallery gives: far to near, then the hovered one, then the open one.
+//! Draws the nodes in the order that the gallery gives, and the light that they and the horizon give off.
 
 use anyhow::Result;
-use glam::{FloatExt, IVec2, Vec2, Vec4};
+use glam::{FloatExt, Vec2, Vec4};
 
-use super::photos::{FullSizeTexture, Photos};
-use crate::core::layout::{CaptionSprite, NodeSprite};
-use crate::core::math::{Curve, PixelRect, Random, Rect};
-use crate::gpu::{Bind, Blend, DrawPass, Image, Program, Shader, shaders};
-use crate::render::Overlay;
-use crate::scene::gallery::{DetailLayout, GalleryView, NodeView};
+use super::sprites::{self, premultiplied};
+use super::thumbnails::Thumbnails;
+use crate::core::layout::NodeSprite;
+use crate::core::math::{Random, Rect};
+use crate::gpu::{DrawPass, shaders};
+use crate::scene::gallery::look::Look;
+use crate::scene::gallery::view::{GalleryView, NodeView};
 
-/// How much of the scene an open photo's veil hides.
-const VEIL_OPACITY: f32 = 0.8;
+/// How much of the other nodes an open photo's veil hides.
+const VEILED: f32 = 0.93;
 const EROSION_CYCLES_PER_SECOND: f64 = 0.06;
-/// A halo is this much wider than its node.
-const HALO_SPREAD: f32 = 1.2;
+const BREATHS_PER_SECOND: f64 = 0.22;
+/// A light's halo is this much wider than its disc, and a photo's rim of light this much.
+const HALO_SPREADS: [f32; 2] = [5.5, 1.5];
+const HALO_STRENGTH: f32 = 0.95;
+/// The same for what becomes the wide glow.
+const RADIANCE_SPREAD: f32 = 3.5;
+const RADIANCE: f32 = 0.8;
+/// The haze on the horizon: its height as a share of the frame's shorter side, and its strength.
+const HAZE_HEIGHT: f32 = 0.62;
+const HAZE: f32 = 0.2;
 
-pub fn draw(pass: &DrawPass, view: &GalleryView, photos: &Photos) -> Result<()> {
-    if pass.is_dry_run() {
-        let shaders = [&shaders::NODE_FRAG_THUMBNAIL, &shaders::NODE_FRAG_WHOLE, &shaders::CAPTION_FRAG];
-        let binds = [Bind::Image(&photos.thumbnails)];
-        return shaders.into_iter().try_for_each(|shader| pass.draw(&over(shader), &binds, &(), pass.frame, 1));
-    }
-    let first_open = view.nodes.iter().position(|node| node.detail > 0.0);
-    for (index, node) in view.nodes.iter().enumerate().filter(|(_, node)| node.visibility > 0.0) {
-        if first_open == Some(index) {
-            let openness: f32 = view.nodes.iter().map(|node| node.detail).sum();
-            Overlay::Flat { area: pass.frame, colour: Vec4::W * VEIL_OPACITY * openness.min(1.0) }.draw(pass)?;
-        }
-        let mut node = *node;
-        if view.reduces_motion && node.detail > 0.0 {
-            // The disc fades out where it is, while the photo fades in at its full size.
-            let visibility = node.visibility * (1.0 - node.detail);
-            draw_thumbnail(pass, view, &NodeView { detail: 0.0, visibility, ..node }, photos)?;
-            node = NodeView { detail: 1.0, hover: 1.0, visibility: node.detail, ..node };
-        }
-        match photos.whole(node.photo).filter(|_| node.detail > 0.0) {
-            Some(whole) => draw_full_size(pass, view, &node, whole)?,
-            None => draw_thumbnail(pass, view, &node, photos)?,
-        }
-    }
-    if view.darkness > 0.0 {
-        Overlay::Flat { area: pass.frame, colour: Vec4::W * view.darkness }.draw(pass)
-    } else {
-        Ok(())
-    }
+/// How much of a node shows, with all that dims it.
+pub fn brightness(view: &GalleryView, node: &NodeView) -> f32 {
+    let dimmed = if node.detail > 0.0 { node.detail.smoothstep(0.0, 0.3) } else { VEILED * view.veil };
+    node.visibility * (1.0 - view.darkness) * (1.0 - dimmed)
 }
 
-/// Paper glows; a photo does not.
-pub fn draw_halos(pass: &DrawPass, view: &GalleryView) -> Result<()> {
-    if pass.is_dry_run() {
-        return pass.draw(&over(&shaders::HALO_FRAG), &[], &(), pass.frame, 1);
+pub fn draw(pass: &DrawPass, view: &GalleryView, thumbnails: &Thumbnails, look: &Look) -> Result<()> {
+    let shown = || view.nodes.iter().map(|node| (node, brightness(view, node))).filter(|&(_, it)| it > 0.0);
+    let seed = |node: &NodeView| Random::new(node.cell.x as u64, node.cell.y as u64).unit();
+    // All halos first, so that none lies over a photo.
+    for (node, brightness) in shown() {
+        let phase = (view.shimmer_time() * BREATHS_PER_SECOND).fract() as f32 + seed(node);
+        let breath = 1.0 + 0.14 * (std::f32::consts::TAU * phase).sin() * (1.0 - node.photo_share());
+        let spread = HALO_SPREADS[0].lerp(HALO_SPREADS[1], node.photo_share().sqrt()) * breath;
+        let colour = premultiplied(
+            look.node.lerp(look.ramp[2], if look.is_light() { 0.0 } else { 0.35 }),
+            HALO_STRENGTH * brightness,
+        );
+        let colour = if look.is_light() { colour * 0.6 } else { colour.with_w(0.0) };
+        sprites::halo(pass, Rect::around(node.screen, Vec2::splat(2.0 * spread * node.radius_px)), colour)?;
     }
-    let scale = pass.frame.size().as_vec2() / view.frame.as_vec2();
-    for node in &view.nodes {
+    for (node, visibility) in shown() {
+        let (image, layer, presence) = thumbnails.find(node.photo, view.time);
         let sprite = NodeSprite {
-            centre: node.screen * scale,
-            half_size: node.radius_px * scale,
-            visibility: node.visibility * (1.0 - 0.8 * node.hover) * (1.0 - node.detail),
-            ..bytemuck::Zeroable::zeroed()
+            rim: look.node.extend(1.0).into(),
+            core: (if look.is_light() { look.node.extend(1.0) } else { Vec4::ONE }).into(),
+            centre: node.screen,
+            radius: node.radius_px,
+            photo: node.photo_share().smoothstep(0.0, 0.9) * presence,
+            visibility,
+            layer,
+            erosion_time: (view.shimmer_time() * EROSION_CYCLES_PER_SECOND).fract() as f32,
+            seed: seed(node).to_bits(),
         };
-        if sprite.visibility > 0.0 {
-            pass.draw(&over(&shaders::HALO_FRAG), &[], &sprite, area(pass, &sprite, HALO_SPREAD), 1)?;
-        }
+        let area = Rect::around(node.screen, Vec2::splat(2.0 * node.radius_px + 2.0));
+        sprites::draw(pass, &shaders::NODE_FRAG, &[image], &sprite, area)?;
     }
     Ok(())
 }
 
-fn draw_thumbnail(pass: &DrawPass, view: &GalleryView, node: &NodeView, photos: &Photos) -> Result<()> {
-    let (layer, presence) =
-        photos.thumbnail(node.photo).map_or((0, 0.0), |(layer, it)| (layer, it.presence(view.time)));
-    let sprite = sprite(view, node, &DetailLayout::new(view.frame, 1.0, 0.0, node));
-    let sprite = NodeSprite { layer: layer as f32, photo: node.hover * presence, ..sprite };
-    draw_sprite(pass, &shaders::NODE_FRAG_THUMBNAIL, &photos.thumbnails, &sprite)
-}
-
-fn draw_full_size(pass: &DrawPass, view: &GalleryView, node: &NodeView, whole: &FullSizeTexture) -> Result<()> {
-    // One that arrives late unfolds from the square that stood in for it.
-    let presence = Curve::Smoothstep.at(whole.resident.presence(view.time));
-    let shape = whole.image.size.as_vec2();
-    let caption_height = whole.caption_image.as_ref().map_or(0.0, |caption_image| caption_image.size.y as f32);
-    let layout = DetailLayout::new(view.frame, 1.0.lerp(shape.x / shape.y, presence), caption_height * presence, node);
-
-    let sprite = NodeSprite { crop: layout.crop(shape), ..sprite(view, node, &layout) };
-    draw_sprite(pass, &shaders::NODE_FRAG_WHOLE, &whole.image, &sprite)?;
-    let Some(caption_image) = &whole.caption_image else { return Ok(()) };
-    let corner = layout.caption_top.as_ivec2() - IVec2::X * (caption_image.size.x / 2) as i32;
-    let caption = CaptionSprite { corner, opacity: layout.caption_opacity * presence * node.visibility };
-    let within = PixelRect { min: corner, max: corner + caption_image.size.as_ivec2() };
-    pass.draw(&over(&shaders::CAPTION_FRAG), &[Bind::Texels(caption_image)], &caption, within, 1)
-}
-
-fn sprite(view: &GalleryView, node: &NodeView, layout: &DetailLayout) -> NodeSprite {
-    NodeSprite {
-        centre: layout.centre,
-        half_size: layout.size / 2.0,
-        crop: Vec2::ONE,
-        corner_radius: layout.corner_radius,
-        detail: node.detail,
-        photo: node.hover,
-        visibility: node.visibility,
-        layer: 0.0,
-        erosion_time: (view.shimmer_time() * EROSION_CYCLES_PER_SECOND).fract() as f32,
-        seed: Random::new(node.cell.x as u64, node.cell.y as u64).unit().to_bits(),
-    }
-}
-
-fn draw_sprite(pass: &DrawPass, shader: &'static Shader, photo: &Image, sprite: &NodeSprite) -> Result<()> {
-    pass.draw(&over(shader), &[Bind::Image(photo)], sprite, area(pass, sprite, 1.0), 1)
-}
-
-fn area(pass: &DrawPass, sprite: &NodeSprite, spread: f32) -> PixelRect {
-    Rect::around(sprite.centre, sprite.half_size * 2.0 * spread).pixels(1.0, pass.frame.size())
-}
-
-fn over(fragment: &'static Shader) -> Program {
-    Program::fullscreen(fragment, 0, Blend::Over)
+/// A light glows; a photo hardly does.
+pub fn draw_radiance(pass: &DrawPass, view: &GalleryView, look: &Look) -> Result<()> {
+    let (frame, scale) = (view.frame.as_vec2(), pass.frame.size().y as f32 / view.frame.y as f32);
+    let haze_size = Vec2::new(2.6 * frame.x, HAZE_HEIGHT * frame.min_element());
+    let haze = Rect::around(Vec2::new(frame.x / 2.0, view.horizon_px + 0.12 * haze_size.y), haze_size);
+    let strength = HAZE * view.integrity * (1.0 - view.darkness) * (1.0 - 0.6 * view.veil);
+    sprites::halo(pass, haze.placed(scale, Vec2::ZERO), premultiplied(look.ramp[0].lerp(look.ramp[1], 0.3), strength))?;
+    view.nodes.iter().try_for_each(|node| {
+        let strength = RADIANCE * brightness(view, node) * (1.0 - 0.85 * node.photo_share());
+        let spread = RADIANCE_SPREAD.lerp(1.5, node.photo_share());
+        let area = Rect::around(node.screen * scale, Vec2::splat(2.0 * spread * node.radius_px * scale));
+        sprites::halo(pass, area, premultiplied(look.node.lerp(look.ramp[2], 0.4), strength))
+    })
 }
