@@ -246,7 +246,8 @@ struct Letters {
 // The terrain. Lengths are world units.
 const float CELL_SIZE = 10.0;
 const float FOG_DENSITY = 0.0006; // fog leaves exp(-(FOG_DENSITY * view depth)^2) of the light
-const float FULL_DETAIL_DEPTH = 250.0; // all of a cell's particles show at this view depth
+const float FULL_DETAIL_DEPTH = 195.0; // all of a cell's particles show at this view depth
+const float RISE = 44.0; // how high an ember gets
 const float NODE_DENSITY = 0.75; // only a denser cell can hold a node
 const uint NOISE_PERIOD = 289u;
 const float NOISE_UNSKEW = 0.21132487;
@@ -334,7 +335,7 @@ struct TerrainUniforms {
     float rise_phase;
     float hints_from; // the view depth from which distant lights show
     uint hint_seeds; // a dense cell with a lesser seed is one
-    uint unused;
+    float most_details; // of one cell
 };
 
 const uint MOST_LIGHTS = 256u;

@@ -39,5 +39,7 @@ void main() {
     if (radial >= CORE) {
         alpha *= dissolving_shape(centred, radial);
     }
-    premultiplied = vec4(mix(light, srgb_encoded(photo.rgb), node.photo * photo.a), 1.0) * (alpha < 0.012 ? 0.0 : alpha);
+    // Some light stays in the rim, or a dark photo would be a hole in the ground.
+    float shown = node.photo * photo.a * (1.0 - 0.7 * smoothstep(CORE, 0.95, radial));
+    premultiplied = vec4(mix(light, srgb_encoded(photo.rgb), shown), 1.0) * (alpha < 0.012 ? 0.0 : alpha);
 }

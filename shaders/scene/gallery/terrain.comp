@@ -10,15 +10,16 @@ layout(binding = 6) uniform LightList { Lights lights; };
 
 // Design pixels.
 const float LARGEST_PARTICLE = 32.0;
-const float WIDEST_BLUR = 44.0;
+const float WIDEST_BLUR = 36.0;
+const float LONGEST_SMEAR = 32.0;
 const float USUAL_PARTICLE = 4.0;
 
 const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
-const float RISE = 48.0;
 
 // What the particles of one cell share.
 struct Heap {
     vec3 position; // from the eye
+    float depth;
     float density;
     uint seed;
     float details; // how many of them may show; the last is fading
@@ -37,7 +38,8 @@ Sprite particle_of(Heap heap, uint detail) {
     vec4 random = unpackUnorm4x8(seed);
     vec3 position = heap.position;
     float size = mix(2.0, 5.0, heap.density);
-    float light = mix(0.45, 1.0, heap.density) * (0.8 + 0.2 * sin(TAU * (random.y + ground.twinkle_phase)));
+    float twinkle = sin(TAU * (random.y + ground.twinkle_phase));
+    float light = mix(0.45, 1.0, heap.density) * (0.8 + 0.2 * twinkle);
     float reach = ground.reach, heat = random.x;
 
     if (detail > 0u) {
@@ -53,19 +55,18 @@ Sprite particle_of(Heap heap, uint detail) {
 
     float lit = 0.0;
     if (has(SCENIC)) {
-        vec3 from_node = (position - heap.light.xyz) * vec3(1.0, 0.5, 1.0) / ground.light_reach;
+        vec3 from_node = (position - heap.light.xyz) * (vec3(1.0, 0.5, 1.0) / ground.light_reach);
         float squared = dot(from_node, from_node);
         lit = heap.light.w * max(1.0 - squared, 0.0) / (1.0 + 5.0 * squared);
         // Crests are hotter and brighter than hollows.
         float crest = clamp((heap.position.y - ground.target_height) / 70.0, -1.0, 1.0);
-        light *= (0.8 + 0.3 * crest + 2.6 * lit) * heap.gain * clamp(heap.details - float(detail), 0.0, 1.0);
-        heat = heat * 0.94 + 0.13 * crest + 0.55 * lit;
-        if (detail == 1u && random.w < 0.16 * heap.density) {
+        light *= (0.8 + 0.3 * crest + 1.7 * lit) * heap.gain * clamp(heap.details - float(detail), 0.0, 1.0);
+        heat = heat * 0.94 + 0.13 * crest + 0.45 * lit;
+        if (detail == 0u && heap.density < NODE_DENSITY && random.w < 0.3 * heap.density) {
             float age = fract(random.z + ground.rise_phase * (random.y < 0.5 ? 1.0 : 2.0));
-            float angle = TAU * (random.x + 0.7 * age);
-            position += vec3(5.0 * sin(angle) + 9.0 * age, RISE, 5.0 * cos(angle)) * age;
+            position += vec3(mix(-10.0, 10.0, random.x) + 9.0 * age + 1.5 * twinkle, RISE, mix(-8.0, 8.0, random.y) * age) * age;
             light *= 9.0 * age * (1.0 - age) * (1.0 - age);
-            size *= 0.8 - 0.35 * age;
+            size *= mix(1.7, 0.8, smoothstep(300.0, 1200.0, heap.depth)) * (1.0 - 0.45 * age);
             heat = 1.05 - 0.6 * age;
         }
     }
@@ -91,13 +92,13 @@ Sprite particle_of(Heap heap, uint detail) {
         if (detail == 0u && heap.density > NODE_DENSITY && heap.seed < ground.hint_seeds) {
             float hint = smoothstep(0.9, 1.25, depth / max(ground.hints_from, 1.0));
             diameter = mix(diameter, 2.6 + 2600.0 / (depth + 200.0), hint);
-            light = mix(light, 1.7 + 0.8 * sin(TAU * (random.y + ground.twinkle_phase)), hint);
+            light = mix(light, 1.7 + 0.8 * twinkle, hint);
             colour = hint > 0.5 ? ground.node_colour.rgb : colour;
         }
-        float blurred = sqrt(diameter * diameter + heap.blur * heap.blur);
-        // They dim less than they spread, as highlights do.
-        light *= ground.brightness * pow(diameter / blurred, mix(1.9, 1.0, random.w * random.w));
-        diameter = blurred;
+        float squared = diameter * diameter + heap.blur * heap.blur, sharpness = diameter * inversesqrt(squared);
+        // They dim less than they spread, as highlights do, and some much less.
+        light *= ground.brightness * sharpness * mix(0.25 + 0.75 * sharpness, 1.6 - 0.6 * sharpness, random.w * random.w);
+        diameter /= sharpness;
     } else {
         diameter = min(diameter, LARGEST_PARTICLE);
     }
@@ -109,18 +110,18 @@ Sprite particle_of(Heap heap, uint detail) {
 float details_in_view(vec4 clip) {
     mat4 to_clip = ground.eye_relative_to_clip;
     vec4 scatter = abs(to_clip[0]) * SCATTER.x + abs(to_clip[1]) * SCATTER.y + abs(to_clip[2]) * SCATTER.z;
-    float margin = 0.5 * (has(SCENIC) ? WIDEST_BLUR + LONGEST_STREAK : LARGEST_PARTICLE) + 1.0 / batch.scale;
+    float margin = 0.5 * (has(SCENIC) ? WIDEST_BLUR + LONGEST_SMEAR : LARGEST_PARTICLE) + 1.0 / batch.scale;
     vec2 edge = (clip.w + scatter.w) * (1.0 + margin / ground.half_frame);
     float nearest = max(clip.w - scatter.w, 1.0), ratio = ground.detail_reach / nearest;
     if (nearest >= ground.reach || clip.w + scatter.w < 1.0) {
         return 0.0;
     }
     if (all(lessThan(abs(clip.xy) - scatter.xy, edge))) {
-        return floor(min(ratio * ratio, 1e6)) + 1.0;
+        return min(floor(ratio * ratio) + 1.0, ground.most_details);
     }
     // An ember may rise into view from below the frame.
     vec2 half_rise = 0.5 * RISE * to_clip[1].xy;
-    return has(SCENIC) && all(lessThan(abs(clip.xy + half_rise) - abs(half_rise) - 2.0 * scatter.xy, edge)) ? 2.0 : 0.0;
+    return has(SCENIC) && all(lessThan(abs(clip.xy + half_rise) - abs(half_rise) - 2.0 * scatter.xy, edge)) ? 1.0 : 0.0;
 }
 
 // Blurs and streaks cover more pixels, so the finest particles are left out in proportion, and a cell costs the same.
@@ -131,13 +132,13 @@ void add_scenery(inout Heap heap, vec4 clip) {
     if (has(STREAKED)) {
         vec4 earlier = ground.earlier_to_clip * vec4(heap.position, 1.0);
         vec2 moved = (clip.xy / depth - earlier.xy / max(earlier.w, 1.0)) * ground.half_frame * ground.shutter;
-        smear = clamp(length(moved) - 0.6 * USUAL_PARTICLE, 0.0, LONGEST_STREAK);
+        smear = clamp(length(moved) - 0.8 * USUAL_PARTICLE, 0.0, LONGEST_SMEAR);
         heap.streak = moved * (0.5 * smear / max(length(moved), 1e-3));
     }
-    float width = USUAL_PARTICLE + 0.6 * heap.blur;
-    float kept = USUAL_PARTICLE * USUAL_PARTICLE / ((width + smear) * (width + 0.5 * smear));
+    float width = USUAL_PARTICLE + 0.7 * heap.blur;
+    float kept = USUAL_PARTICLE * USUAL_PARTICLE / ((width + smear) * (width + 0.7 * smear));
     float ratio = ground.detail_reach / max(depth, FULL_DETAIL_DEPTH);
-    heap.details = min(heap.details, 2.0 + ratio * ratio * kept);
+    heap.details = min(heap.details, 1.0 + sqrt(kept) + ratio * ratio * kept);
     heap.gain = min(inversesqrt(kept), 3.0);
 
     uvec2 texel = uvec2(floor_to_int((heap.position.xz + ground.eye_on_map) / LIGHT_TEXEL)) % LIGHT_MAP_SIDE;
@@ -153,7 +154,7 @@ void simulate(uint index) {
     float density = min(2.0 * unpackSnorm2x16(cell.density_and_seed).x, 1.0);
     vec3 position = vec3(instance.corner + cell.ground, cell.height - ground.eye_height).xzy;
     vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
-    Heap heap = Heap(position, density, cell.density_and_seed >> 16, density < 0.0 ? 0.0 : details_in_view(clip), 0.0, vec2(0.0), 1.0, vec4(0.0));
+    Heap heap = Heap(position, clip.w, density, cell.density_and_seed >> 16, density < 0.0 ? 0.0 : details_in_view(clip), 0.0, vec2(0.0), 1.0, vec4(0.0));
     if (has(SCENIC) && heap.details > float(instance.detail)) {
         add_scenery(heap, clip);
     }

@@ -52,6 +52,6 @@ pub static REFERENCE_SCENES: [ReferenceScene; 9] = [
     scene!("heap", title::KIND, 1.2, None, "text = 'O' \n font-size = 400 \n preset = 'dots' \n particles = 20000 \n grain-min = 30 \n grain-max = 48 \n color = 'cyan,pink'"),
     scene!("stirring", title::KIND, 0.3, Stirring, "text = 'EMBER' \n font-size = 400"),
     scene!("overlays", title::KIND, 1.8, Overlays, "text = 'EMBER' \n font-size = 400 \n preset = 'sand' \n background-motion = 'noise'"),
-    scene!("gallery", gallery::KIND, 0.0, None, "zoom = 0.9 \n profile = 'mobile'"),
+    scene!("gallery", gallery::KIND, 1.0, None, "zoom = 0.9 \n profile = 'mobile' \n reveal = 'near' \n controls = true \n text-size = 60"),
     scene!("photo", gallery::KIND, 0.0, None, "open = 'cat.jpg' \n profile = 'mobile-low'"),
 ];

@@ -147,7 +147,8 @@ impl GalleryState {
         let is_wanted = is_on && self.has_visitor();
         let nearest =
             focus.filter(|_| self.attention.revealed != Revealed::None && self.detail.is_none()).and_then(|focus| {
-                let revealed = self.pool.views(self.surroundings(camera_view), Node::is_revealed);
+                let revealed =
+                    self.pool.views(self.surroundings(camera_view), Node::is_revealed).filter(|node| node.reveal > 0.8);
                 pick::nearest(revealed, focus, TITLE_REACH * self.frame().min_element() as f32)
             });
         let slot = self.attention.hovered.or(nearest.map(|node| node.slot)).filter(|_| !is_open);

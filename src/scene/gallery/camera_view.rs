@@ -23,7 +23,7 @@ pub struct Lens {
 
 impl Lens {
     /// It stays low, so that the near view keeps its horizon.
-    pub const GALLERY: Self = Self { distance: [760.0, 170.0], pitch_degrees: [18.0, 21.0], fov_degrees: [75.0, 50.0] };
+    pub const GALLERY: Self = Self { distance: [760.0, 170.0], pitch_degrees: [18.0, 17.5], fov_degrees: [75.0, 50.0] };
     /// The one that the peers of the `terrain` benchmark use.
     pub const BENCHMARK: Self =
         Self { distance: [760.0, 180.0], pitch_degrees: [18.0, 55.0], fov_degrees: [75.0, 45.0] };

@@ -7,13 +7,18 @@ use glam::{DVec2, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::GalleryView;
 use super::terrain::{CELL_SIZE, smooth_height};
-use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, FULL_DETAIL_DEPTH, Region};
+use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, ChunkFill, ChunkInstance, FULL_DETAIL_DEPTH, RISE, Region};
 use crate::render::MOST_SPRITES_PER_THREAD;
 use crate::scene::Profile;
 
 const CHUNK_SIZE: f64 = CELL_SIZE * CHUNK_SIDE as f64;
 /// Holds a chunk's particles around its middle: its own extent and slopes, the jitter, the scatter and a particle's size.
 const HALF_EXTENT: Vec3 = Vec3::new(CHUNK_SIZE as f32 / 2.0 + 26.0, 62.0, CHUNK_SIZE as f32 / 2.0 + 26.0);
+const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+/// From the hills at a chunk's corners and middle up to its highest ember.
+const HEADROOM: f64 = 12.0 + RISE as f64;
+/// For a particle's own width, as a share of the frame.
+const SKYLINE_MARGIN: f32 = 0.008;
 /// The corners of a wide frame see this much further than its middle, at the same view depth.
 const SIDEWAYS_REACH: f32 = 1.8;
 
@@ -82,12 +87,12 @@ impl TerrainLod {
 
     /// The size of that particle, over the first's. Fewer particles are larger, so that the ground is as bright.
     pub fn detail_size(&self) -> f32 {
-        2.9 / (self.per_cell as f32).powf(0.25)
+        3.25 / (self.per_cell as f32).powf(0.25)
     }
 
     /// The depth by which a cell's first particle has its full size. It follows the count only so far that brightness holds.
     pub fn stand_in_reach(&self) -> f32 {
-        self.detail_reach() * (USUAL_PER_CELL / self.per_cell as f32).powf(0.35)
+        1.28 * self.detail_reach() * (USUAL_PER_CELL / self.per_cell as f32).powf(0.35)
     }
 
     /// The most particles that one frame simulates.
@@ -108,6 +113,8 @@ pub struct Chunks {
     pub instances: [Vec<ChunkInstance>; RUN_LENGTHS.len()],
     /// The most particles of one cell each that there is room for.
     capacity: usize,
+    /// The most particles of one cell in this frame.
+    pub per_cell: u32,
     /// No particle lies above this share of the frame, from its top.
     pub skyline: f32,
     /// Slots along each axis.
@@ -122,6 +129,8 @@ struct CacheSlot {
     chunk: IVec2,
     /// Of the hills in its middle.
     height: f64,
+    /// Nothing of it reaches higher.
+    top: f64,
     is_filled: bool,
 }
 
@@ -135,6 +144,7 @@ impl Chunks {
             fills,
             instances: RUN_LENGTHS.map(|length| Vec::with_capacity(instances / length)),
             capacity: instances,
+            per_cell: lod.per_cell,
             skyline: 0.0,
             side,
             cache: vec![None; slots],
@@ -161,8 +171,14 @@ impl Chunks {
             let (slot, corner) = ((wrapped.y * self.side + wrapped.x) as u32, chunk.as_dvec2() * CHUNK_SIZE);
             let cached = &mut self.cache[slot as usize];
             cached.take_if(|cached| cached.chunk != chunk);
-            let height = || smooth_height(corner + CHUNK_SIZE / 2.0);
-            let cached = cached.get_or_insert_with(|| CacheSlot { chunk, height: height(), is_filled: false });
+            let cached = cached.get_or_insert_with(|| {
+                let height = smooth_height(corner + CHUNK_SIZE / 2.0);
+                let highest = CORNERS
+                    .map(|it| smooth_height(corner + it.as_dvec2() * CHUNK_SIZE))
+                    .into_iter()
+                    .fold(height, f64::max);
+                CacheSlot { chunk, height, top: highest + HEADROOM, is_filled: false }
+            });
             let corner = (corner - view.eye.xz()).as_vec2();
             let middle = (corner + Vec2::splat(CHUNK_SIZE as f32 / 2.0))
                 .extend((cached.height - view.eye.y) as f32)
@@ -175,9 +191,11 @@ impl Chunks {
                 self.fills.push(ChunkFill { chunk, slot, unused: 0 });
             }
             let nearest = (depth.dot(middle) - slack(depth)).max(1.0);
-            let highest = rows.y_axis.dot(middle) - slack(rows.y_axis);
-            let top = highest / if highest < 0.0 { nearest } else { depth.dot(middle) + slack(depth) };
-            self.skyline = self.skyline.min(0.5 + 0.5 * top);
+            for corner in CORNERS.map(|it| (2.0 * it - 1.0) * HALF_EXTENT.xz()) {
+                let top = middle + Vec4::new(corner.x, (cached.top - cached.height) as f32, corner.y, 0.0);
+                self.skyline =
+                    self.skyline.min(0.5 + 0.5 * rows.y_axis.dot(top) / depth.dot(top).max(1.0) - SKYLINE_MARGIN);
+            }
             let per_cell =
                 ((self.lod.detail_reach() / nearest).powi(2) as u32).saturating_add(1).min(self.lod.per_cell);
             self.in_view.push(ChunkInstance { corner, slot, detail: per_cell });
@@ -195,11 +213,11 @@ impl Chunks {
     fn build_instances(&mut self) {
         // A very wide frame may run out of room, and then loses only the finest particles.
         let needed =
-            |per_cell: u32| self.in_view.iter().map(|chunk| chunk.detail.min(per_cell) as usize).sum::<usize>();
-        let per_cell = (1..=self.lod.per_cell).rev().find(|&per_cell| needed(per_cell) <= self.capacity).unwrap_or(1);
+            |per_cell: u32| self.in_view.iter().map(|it| slots_for(it.detail.min(per_cell))).sum::<u32>() as usize;
+        self.per_cell = (1..=self.lod.per_cell).rev().find(|&per_cell| needed(per_cell) <= self.capacity).unwrap_or(1);
         self.instances.iter_mut().for_each(Vec::clear);
         for &chunk in self.in_view.iter().take(self.capacity) {
-            let (mut detail, end) = (0, chunk.detail.min(per_cell));
+            let (mut detail, end) = (0, slots_for(chunk.detail.min(self.per_cell)));
             for (runs, length) in self.instances.iter_mut().zip(RUN_LENGTHS) {
                 while detail + length as u32 <= end {
                     runs.push(ChunkInstance { detail, ..chunk });
@@ -208,4 +226,10 @@ impl Chunks {
             }
         }
     }
+}
+
+/// Room for a cell's particles. The last run is rounded up, since each run reads and culls the cell again.
+fn slots_for(details: u32) -> u32 {
+    let rest = details % MOST_SPRITES_PER_THREAD as u32;
+    details - rest + if rest == 0 { 0 } else { rest.next_power_of_two() }
 }

@@ -20,10 +20,10 @@ const PICKABLE_PRESENCE: f64 = 0.16;
 const RADIUS_TIMES_DISTANCE: f32 = 800.0;
 const HOVER_POP: f32 = 3.0;
 /// A revealed photo's radius, as a share of a plot.
-const REVEALED_SHARE: f32 = 0.27;
+const REVEALED_SHARE: f32 = 0.22;
 // The least and greatest radii on screen, as shares of the frame's shorter side.
 const IDLE_RADII: [f32; 2] = [7.0 / 1080.0, 18.0 / 1080.0];
-const REVEALED_RADII: [f32; 2] = [16.0 / 1080.0, 92.0 / 1080.0];
+const REVEALED_RADII: [f32; 2] = [20.0 / 1080.0, 92.0 / 1080.0];
 const SMALLEST_HOVERED_RADIUS: f32 = 110.0 / 1080.0;
 
 /// How much of the nodes shows at a zoom.

@@ -88,7 +88,9 @@ impl Pool {
 
     /// The greatest view depth at which nodes are placed.
     pub fn reach(&self, camera_view: &CameraView) -> f32 {
-        camera_view.distance() + self.beyond
+        // A narrow frame takes in less ground, and makes up for that in depth.
+        let narrowness = 16.0 / 9.0 * camera_view.frame.y as f32 / camera_view.frame.x as f32;
+        camera_view.distance() + self.beyond * narrowness.clamp(1.0, 3.2).sqrt()
     }
 
     /// Starts afresh, as if the camera had long been at rest.

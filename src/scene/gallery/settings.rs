@@ -44,7 +44,7 @@ macro_rules! gallery_settings { ($declare:ident) => { $declare! {
         /// The strength of the halo around particles and nodes.
         live glow: f32 = "1.2", "N", 0.0..=10.0;
         /// How wide particles blur at half the distance of the middle of the frame.
-        live defocus: f32 = "22", "PX", 0.0..=60.0;
+        live defocus: f32 = "28", "PX", 0.0..=60.0;
         /// Lets the camera circle slowly while nobody touches it.
         live sway: bool = "true";
         /// A font file, or the family of an installed font.

@@ -6,9 +6,9 @@ use super::terrain::{self, CELL_SIZE};
 use crate::core::layout::NODE_DENSITY;
 
 /// The side of a plot, in cells, where one node is to be in view.
-const LONE_PLOT_CELLS: f32 = 34.0;
+const LONE_PLOT_CELLS: f32 = 43.0;
 /// Of two sites that are closer than this share of a plot, one is dropped.
-const LEAST_SPACING: f32 = 0.55;
+const LEAST_SPACING: f32 = 0.65;
 /// The cache holds the plots of a square of this side, in cells.
 const CACHED_CELLS: u32 = 400;
 

@@ -11,23 +11,21 @@ use crate::gpu::{DrawPass, shaders};
 use crate::scene::gallery::look::Look;
 use crate::scene::gallery::view::{GalleryView, NodeView};
 
-/// How much of the other nodes an open photo's veil hides.
-const VEILED: f32 = 0.93;
 const EROSION_CYCLES_PER_SECOND: f64 = 0.06;
 const BREATHS_PER_SECOND: f64 = 0.22;
 /// A light's halo is this much wider than its disc, and a photo's rim of light this much.
 const HALO_SPREADS: [f32; 2] = [5.5, 1.5];
-const HALO_STRENGTH: f32 = 0.95;
+const HALO_STRENGTH: f32 = 0.7;
 /// The same for what becomes the wide glow.
 const RADIANCE_SPREAD: f32 = 3.5;
-const RADIANCE: f32 = 0.8;
+const RADIANCE: f32 = 0.5;
 /// The haze on the horizon: its height as a share of the frame's shorter side, and its strength.
 const HAZE_HEIGHT: f32 = 0.62;
-const HAZE: f32 = 0.2;
+const HAZE: f32 = 0.17;
 
 /// How much of a node shows, with all that dims it.
 pub fn brightness(view: &GalleryView, node: &NodeView) -> f32 {
-    let dimmed = if node.detail > 0.0 { node.detail.smoothstep(0.0, 0.3) } else { VEILED * view.veil };
+    let dimmed = if node.detail > 0.0 { node.detail.smoothstep(0.0, 0.3) } else { view.veil };
     node.visibility * (1.0 - view.darkness) * (1.0 - dimmed)
 }
 
@@ -49,7 +47,7 @@ pub fn draw(pass: &DrawPass, view: &GalleryView, thumbnails: &Thumbnails, look: 
     for (node, visibility) in shown() {
         let (image, layer, presence) = thumbnails.find(node.photo, view.time);
         let sprite = NodeSprite {
-            rim: look.node.extend(1.0).into(),
+            rim: look.node.lerp(look.ink(0.0), if look.is_light() { 0.0 } else { 0.6 }).extend(1.0).into(),
             core: (if look.is_light() { look.node.extend(1.0) } else { Vec4::ONE }).into(),
             centre: node.screen,
             radius: node.radius_px,

@@ -19,7 +19,7 @@ use crate::scene::gallery::view::GalleryView;
 use crate::scene::title::{Animation, Clip, ParticleBuffer, Phase, TitleDrawable, UnpackedParticle, over_life};
 
 /// The patch of ground that they rise from, as shares of the frame's shorter side.
-const GROUND: Vec2 = Vec2::new(0.62, 0.17);
+const GROUND: Vec2 = Vec2::new(0.8, 0.2);
 /// The last one sets off at this share of the forming.
 const LAST_BIRTH: f32 = 0.3;
 /// The shape that is assumed of a photo that has not arrived yet.
@@ -114,14 +114,14 @@ fn buffer(
     let motion = Motion {
         births: Vec2::new(0.0, LAST_BIRTH),
         lives: Vec2::new(0.0, 1.0),
-        sizes: Vec2::new(0.25, 1.25) * spacing,
+        sizes: Vec2::new(0.16, 1.25) * spacing,
         longest_travel: ground.union(place).size().max_element(),
         swirl_speed: 3.4 * unit,
         flow_size: 0.36 * unit * NoiseTile::CELLS_PER_SIDE,
         curves: over_life(|t| {
             // The last of a life is spent in place, while the picture takes over.
             let progress = Curve::Smoothstep.at(t / 0.86);
-            Vec4::new(progress, 1.0, t.smoothstep(0.0, 0.25) * (1.0 - t.smoothstep(0.9, 1.0)), 1.0 - progress)
+            Vec4::new(progress, 1.0, t.smoothstep(0.0, 0.1) * (1.0 - t.smoothstep(0.9, 1.0)), 1.0 - progress)
         }),
         ..Motion::still(ground)
     };
@@ -133,20 +133,20 @@ fn buffer(
         let origin = node + (outward * 0.6 * random.unit().sqrt() + blur * 0.8) * GROUND * unit;
         // As `photo.frag` has it, so that the picture appears where its particles land.
         let distance = outward.length() / std::f32::consts::SQRT_2;
-        let birth = (0.65 * distance + 0.35 * random.unit()).min(1.0);
+        let birth = (0.5 * distance + 0.5 * random.unit()) * random.unit().sqrt();
         let death = FIRST_LANDING.lerp(LAST_LANDING, distance) + SETTLING * (0.8 + 0.7 * random.unit());
-        let ember = look.ramp[(random.unit() * 3.3) as usize];
+        let ember = look.ramp[(random.unit() * 3.6) as usize];
         let own = picture.map_or(ember, |picture| colour_at(picture, share));
         let travel = place.min + share * place.size() - origin;
         let particle = UnpackedParticle {
             origin,
             travel,
             birth,
-            rank: 0.25 * random.unit().powi(3),
-            colour: ember.extend(0.5).into(),
+            rank: 0.9 * random.unit().powi(14),
+            colour: ember.extend(0.35 + 0.65 * random.unit()).into(),
         };
         let life_and_rank = pack_unorm_2x16(Vec2::new(death.min(1.0) - birth * LAST_BIRTH, 0.6 + 0.4 * random.unit()));
-        (particle.pack(&motion), MorphTarget { life_and_rank, colour: pack_unorm_4x8(own.extend(1.0)) })
+        (particle.pack(&motion), MorphTarget { life_and_rank, colour: pack_unorm_4x8(own.extend(0.72)) })
     });
     ParticleBuffer::morphing(pairs.collect(), motion, layout::SWIRLING)
 }

@@ -28,8 +28,8 @@ const TWINKLES_PER_SECOND: f64 = 0.3;
 
 const RISES_PER_SECOND: f64 = 0.07;
 /// Behind an open photo, the ground keeps this share of its light, and blurs by this many design pixels more.
-const VEILED_LIGHT: f32 = 0.3;
-const VEILED_BLUR: f32 = 14.0;
+const VEILED_LIGHT: f32 = 0.16;
+const VEILED_BLUR: f32 = 9.0;
 /// About one dense cell in this many is a distant light.
 const CELLS_PER_HINT: f32 = 70.0;
 
@@ -140,7 +140,7 @@ impl Terrain {
             rise_phase: (view.shimmer_time() * RISES_PER_SECOND).fract() as f32,
             hints_from: view.hints_from.unwrap_or(0.0),
             hint_seeds: view.hints_from.map_or(0, |_| (65536.0 / CELLS_PER_HINT) as u32),
-            unused: 0,
+            most_details: self.chunks.per_cell as f32,
             eye_relative_to_clip: view.eye_relative_to_clip.to_cols_array(),
             half_frame: design_size(view.frame) / 2.0,
             focal: view.focal_px * DESIGN_HEIGHT / view.frame.y as f32,
