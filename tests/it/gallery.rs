@@ -170,3 +170,63 @@ fn a_range_of_a_later_scene_matches_the_whole() {
         assert!(whole.difference(&part) <= 1, "frame {frame}: {}", whole.difference(&part));
     }
 }
+
+#[test]
+fn a_photo_forms_from_particles_in_its_own_colours() {
+    let sandbox = with_photos(1);
+    let open = [json!({"time": 0, "event": "key-down", "key": "open"})];
+    let count = |time: f32| {
+        let picture = visit(&sandbox, &open, &format!("--time {time} --profile mobile")).0;
+        [picture.pixels().filter(|[red, _, blue, _]| *blue > red.saturating_add(20)).count(), picture.count(TEAL)]
+    };
+    let [[_, early], [flying, unsettled], [_, whole]] = [0.2, 0.55, 1.0].map(count);
+    assert!(
+        early == 0 && flying > whole / 4 && unsettled < whole / 10 && whole > 100_000,
+        "{flying} {unsettled} {whole}"
+    );
+}
+
+#[test]
+fn a_magnified_photo_shows_detail_that_its_first_texture_cannot_hold() {
+    let sandbox = with_photos(0);
+    let stripes = RgbImage::from_fn(4096, 2048, |x, _| Rgb([if x % 4 < 2 { 255 } else { 0 }; 3]));
+    stripes.save(sandbox.path("photos/stripes.png")).unwrap();
+    let contrast = |events: &[Value]| {
+        let picture = visit(&sandbox, events, "--open stripes --time 1").0;
+        let row = || (300..340).map(|x| picture.at([x, 150].into())[0]);
+        row().max().unwrap() - row().min().unwrap()
+    };
+    assert!(contrast(&[]) < 20 && contrast(&[json!({"time": 0, "event": "pinch", "scale": 9})]) > 200);
+}
+
+#[test]
+fn a_title_falls_into_the_gallery_with_no_cut() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "show.toml",
+        "transition = 'fall'\n[[scene]]\nkind = 'title'\ntext = 'EMBER'\nhold = 1\n[[scene]]\nkind = 'gallery'",
+    );
+    let at = |time: f32| sandbox.render(&format!("play show.toml --size 320x180 --profile mobile --time {time}"));
+    let [standing, taken_over, falling, landed] = [0.99, 1.0, 2.0, 4.5].map(at);
+    let is_letter = |pixel: &[u8; 4]| pixel[2] > 220;
+    let letters = |picture: &Picture| picture.pixels().filter(is_letter).count();
+    assert!(letters(&standing) > 1000 && letters(&standing).abs_diff(letters(&taken_over)) < 100);
+    assert_eq!(standing.at([2, 2].into()), taken_over.at([2, 2].into()));
+    assert!(letters(&falling) < letters(&standing) / 2 && landed.at([2, 2].into())[2] < 10);
+}
+
+#[test]
+fn the_controls_and_labels_are_drawn_in_the_palettes_colours() {
+    let sandbox = with_photos(2);
+    sandbox.write("photos/captions.csv", "file,date\n0.png,1954\n1.png,1987\n");
+    let tap = [json!({"time": 0, "event": "key-down", "key": "find"})];
+    let look = "--arrange date --palette paper --text-size 60 --time 1";
+    let [(shown, frame), (hidden, _)] =
+        ["", "--controls=false"].map(|more| visit(&sandbox, &tap, &format!("{look} {more}")));
+    let chip = frame["controls"].as_array().unwrap().iter().find(|control| control["text"] == "1950s").unwrap();
+    let is_ink =
+        |picture: &Picture, at: Vec2| (-20..20).any(|x| picture.at((at + Vec2::X * x as f32).as_uvec2())[0] < 70);
+    assert!(is_ink(&shown, screen(chip)) && !is_ink(&hidden, screen(chip)));
+    assert!(frame["labels"].as_array().unwrap().iter().any(|label| label["text"] == "1980s"));
+    assert!(hidden.at([2, 2].into())[0] > 230);
+}

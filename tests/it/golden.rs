@@ -24,10 +24,12 @@ const TITLES: [(&str, &str); 9] = [
     ("morph", "title EMBER --then ASH --color gold,tomato --time 2"),
     ("logo", "title --image css-vars.svg --time 1.6"),
 ];
-const GALLERIES: [(&str, &str); 4] = [
+const GALLERIES: [(&str, &str); 6] = [
     ("gallery-far", "gallery --zoom 0.2"),
     ("gallery-near", "gallery --zoom 0.9"),
     ("gallery-hovered", "gallery --zoom 0.9 --replay hover.jsonl --time 1"),
+    ("gallery-forming", "gallery --zoom 0.9 --replay open.jsonl --time 0.55 --palette cyan"),
+    ("gallery-paper", "gallery --zoom 0.9 --palette paper --arrange tag --reveal near"),
     ("gallery-open", "gallery --open cat.jpg"),
 ];
 
@@ -43,7 +45,8 @@ fn the_gallery_looks_as_it_did() {
 
 fn check(scenes: &[(&str, &str)]) {
     let sandbox = Sandbox::new().with_fixture("faults/logos/css-vars.svg");
-    sandbox.write("hover.jsonl", r#"{"time": 0, "event": "pointer-move", "at": [0.589, 0.62]}"#);
+    sandbox.write("hover.jsonl", r#"{"time": 0, "event": "pointer-move", "at": [0.43, 0.78]}"#);
+    sandbox.write("open.jsonl", r#"{"time": 0, "event": "key-down", "key": "open"}"#);
     let mut faults = Vec::new();
     for (scene, arguments) in scenes {
         for (path, acts_as_tiler) in [("compute", false), ("raster", false), ("compute", true), ("raster", true)] {

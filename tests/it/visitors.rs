@@ -86,3 +86,22 @@ fn with_reduced_motion_the_terrain_is_still_and_a_photo_fades_in_at_its_full_siz
     let bluish = |picture: Picture| picture.pixels().filter(|[red, _, blue, _]| blue > red).count() as f32;
     assert!((0.9..1.1).contains(&(bluish(at(2.25)) / bluish(at(3.0)))));
 }
+
+#[test]
+fn a_slash_opens_the_finder_where_letters_type_in_place_of_steering() {
+    let (sandbox, desktop) = (with_photos(3), Desktop::start());
+    sandbox.write("photos/captions.csv", "file,title\n0.png,Wharf\n1.png,Wharf café\n2.png,Pier\n");
+    let window = desktop.open(&mut sandbox.emberfield(&format!("{GALLERY} --fps 15 --sway=false")));
+    let frame_with = |what, is_it: fn(&serde_json::Value) -> bool| {
+        wait_for(what, || sandbox.json_lines("trace").pop().filter(is_it))
+    };
+    let first = frame_with("a frame", |_| true);
+    window.press("slash");
+    frame_with("the finder", |frame| !frame["controls"][0].is_null());
+    desktop.xdotool("type wharf");
+    frame_with("two matches", |frame| frame["matches"] == 2);
+    desktop.xdotool("key space c a f e");
+    assert_eq!(frame_with("one match", |frame| frame["matches"] == 1)["target"], first["target"]);
+    (0..3).for_each(|_| window.press("Escape"));
+    window.closes();
+}

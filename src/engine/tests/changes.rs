@@ -15,7 +15,8 @@ const LIVE_IN_A_TITLE: &str = "palette=cyan color=red,blue life-color=white,blue
     background-motion=breathe grain-min=3 grain-max=9 grain-scaling=false opacity=0.4 twinkle=1 shade=0.9 defocus=40 \
     speed=300 swirl=400 swirl-size=900 gravity=300 position-curve=elastic size-curve=cubic-in alpha-curve=linear \
     dissolve=false hold=0.5 sweep=1.6 lifetime=0.9 blank=2 duration=5 afterimage=0.9 glow=3 shutter=720 stir=10";
-const LIVE_IN_A_GALLERY: &str = "integrity=0.4 neglect=1 neglect-floor=0.1 attract=true quiet=1 duration=3";
+const LIVE_IN_A_GALLERY: &str = "arrange=tag filter=space language=fr reveal=always palette=cyan color=red,blue node-color=white background=#123 fog=2 glow=3 \
+    defocus=5 sway=false font=Inter text-size=40 controls=true reach=0.5,0.9 invitation=Hello integrity=0.4 neglect=1 neglect-floor=0.1 attract=true quiet=1 duration=3";
 
 impl Harness {
     fn set(&mut self, written: &str) {
@@ -88,9 +89,10 @@ fn a_live_setting_keeps_the_trails_and_makes_nothing_on_the_device() {
 fn a_gallery_takes_its_live_settings_where_it_stands() {
     let mut harness = Harness::open(gallery("path=compute"), RenderMode::Export, false);
     let (bright, version) = (harness.next(0.0), harness.playback.director.current().version);
-    harness.set("integrity=0.4");
+    let look = "integrity=0.4 palette=paper color=navy node-color=green fog=2 glow=3 defocus=5 filter=space reveal=always controls=true";
+    harness.set(look);
     let dimmed = harness.still(4.0);
-    let expected = Harness::open(gallery("path=compute integrity=0.4"), RenderMode::Export, false).still(4.0);
+    let expected = Harness::open(gallery(&format!("path=compute {look}")), RenderMode::Export, false).still(4.0);
     assert!(
         dimmed.difference(&expected) <= 2.0 && dimmed.difference(&bright) > 50.0,
         "{}",

@@ -265,3 +265,21 @@ fn remarks(
     ];
     remarks.into_iter().flatten().collect()
 }
+
+#[cfg(test)]
+impl PhotoLibrary {
+    /// Lists photos that do not exist, named by these numbers in five digits, as a table describes them.
+    pub fn pretend(&self, photos: impl Iterator<Item = usize>, table: &str, broken: &[usize]) {
+        let entry = |photo| Entry::new(&format!("{photo:05}.jpg"), super::PhotoSource::BuiltIn(&[]));
+        let album = self.album().succeeded_by(super::photos::described(photos.map(entry).collect(), table.as_bytes()));
+        let faults = broken.iter().map(|&photo| (photo, Fault { reason: String::new(), lasts_for: None })).collect();
+        let edition = self.edition() + 1;
+        *self.state.lock() = State { edition, album, faults, ..State::default() };
+    }
+
+    pub fn empty() -> Arc<Self> {
+        let library = Self::demo(CaptionSource::None);
+        *library.state.lock() = State::default();
+        library
+    }
+}

@@ -27,17 +27,10 @@ impl Album {
                 vec![$(Entry::new($name, PhotoSource::BuiltIn(include_bytes!(concat!("../../../assets/photos/", $name))))),*]
             };
         }
-        let mut photos = built_in!("cat.jpg", "coffee.jpg", "dandelion.jpg", "deep-field.jpg", "rocket.jpg");
-        let mut captions = Captions::default();
-        if source != CaptionSource::None {
-            let table = include_bytes!("../../../assets/photos/captions.csv");
-            captions.add(captions::FILE_NAME, table, &Names::new(&photos)).expect("a test reads the built-in table");
-        }
-        for (index, photo) in photos.iter_mut().enumerate() {
-            let row = captions.by_photo.remove(&index).unwrap_or_default();
-            (photo.caption, photo.facts) = (Some(row.caption), row.facts);
-        }
-        Self::default().succeeded_by(photos)
+        let photos = built_in!("cat.jpg", "coffee.jpg", "dandelion.jpg", "deep-field.jpg", "rocket.jpg");
+        let table: &[u8] =
+            if source == CaptionSource::None { &[] } else { include_bytes!("../../../assets/photos/captions.csv") };
+        Self::default().succeeded_by(described(photos, table))
     }
 
     /// How many photos there are.
@@ -95,4 +88,17 @@ impl Album {
         photos.sort_by_key(|entry| entry.number);
         Self { photos: photos.into(), next_number }
     }
+}
+
+/// Gives photos what a sound table says of them. An empty one says nothing.
+pub(super) fn described(mut photos: Vec<Entry>, table: &[u8]) -> Vec<Entry> {
+    let mut captions = Captions::default();
+    if !table.is_empty() {
+        captions.add(captions::FILE_NAME, table, &Names::new(&photos)).expect("a test reads the built-in table");
+    }
+    for (index, photo) in photos.iter_mut().enumerate() {
+        let row = captions.by_photo.remove(&index).unwrap_or_default();
+        (photo.caption, photo.facts) = (Some(row.caption), row.facts);
+    }
+    photos
 }

@@ -8,29 +8,29 @@ use crate::core::layout::{CHUNK_CELLS, CHUNK_SIDE, Cell};
 use crate::media::album::{Loader, PhotoLibrary};
 use crate::scene::Profile;
 use crate::scene::gallery::GalleryDrawable;
-use crate::scene::gallery::Photos;
-use crate::scene::gallery::Terrain;
-use crate::scene::gallery::tests::NEAR;
-use crate::scene::gallery::{GalleryState, GalleryView, NodeView, Setup, TerrainLod, terrain};
+use crate::scene::gallery::tests::{NEAR, NodeView, Setup};
+use crate::scene::gallery::{Exhibits, GallerySettings, GalleryView, Photos, Terrain, TerrainLod, terrain};
 
 const PLACES: [DVec2; 3] = [DVec2::ZERO, DVec2::new(1e6, -1e6), DVec2::new(-9e8, 9e8)];
 
 fn view(at: DVec2, frame: UVec2) -> GalleryView {
-    GalleryState::new(Setup { photos: 1, at: Some(at), frame, ..NEAR }, None).view()
+    Setup { photos: 1, at: Some(at), frame, nodes: 60, ..NEAR }.start().view()
 }
 
 fn drawable(harness: &mut Harness, view: GalleryView) -> GalleryDrawable {
-    let lod = TerrainLod::endless(&Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() }, None);
+    let lod = TerrainLod::endless(
+        &Profile { terrain_grains: 1, terrain_reach: 1000.0, ..Profile::default() },
+        None,
+        view.frame,
+    );
     harness.run(|commands| {
-        let photos =
-            Some(Photos::new(commands, Loader::new(PhotoLibrary::demo(Default::default()), 32, 32), 1, 32, true)?);
+        let library = PhotoLibrary::demo(Default::default());
+        let (album, photos) = (library.album(), Photos::new(commands, Loader::new(library, 32, 32), true)?);
+        let exhibits = Some(Exhibits::new(commands, album, photos, GallerySettings::default().lettering(), 1)?);
         Ok(GalleryDrawable {
-            view,
-            terrain: Terrain::new(commands, lod)?,
-            photos,
+            exhibits,
             has_afterimage: false,
-            glow: 0.0,
-            glow_scale: 1.0,
+            ..GalleryDrawable::of_terrain(view, Terrain::new(commands, lod)?)
         })
     })
 }
@@ -53,8 +53,10 @@ fn the_gpu_and_the_cpu_agree_on_the_terrain_at_the_origin_and_far_out() {
                 let ground = (world.xz() - first.as_dvec2() * terrain::CELL_SIZE).as_vec2();
                 let expected = ground.extend(world.y as f32).extend(terrain::density(cell));
                 let density = |own: &Cell| 2.0 * crate::core::math::packing::unpack_snorm_2x16(own.density_and_seed).x;
-                let agrees =
-                    |own: &Cell| own.ground.extend(own.height).extend(density(own)).abs_diff_eq(expected, 1e-3);
+                let agrees = |own: &Cell| {
+                    own.ground.extend(own.height).extend(density(own)).abs_diff_eq(expected, 1e-3)
+                        && own.density_and_seed >> 16 == u32::from(terrain::seed(cell))
+                };
                 assert!(cells[slot as usize..][..CHUNK_CELLS as usize].iter().any(agrees), "{cell}: {expected}");
             }
         }
@@ -87,7 +89,7 @@ fn an_overlap_of_nodes_is_never_darker_than_the_darker_one() {
         let behind = NodeView { screen: Vec2::new(65.0, 45.0), ..model };
         let before = NodeView { screen: Vec2::new(95.0, 45.0), visibility, hover, ..model };
         let [first, second, both] = [&[behind][..], &[before], &[behind, before]].map(|nodes| {
-            drawable.view.nodes = nodes.iter().copied().collect();
+            drawable.view.nodes = nodes.to_vec();
             harness.run(|commands| drawable.prepare(commands));
             harness.draw(&mut renderer, &drawable, 0.0)
         });

@@ -19,7 +19,7 @@ const CLOSING_SECONDS: f64 = 0.5;
 const FADE_SECONDS: f64 = 1.6;
 /// Every so many legs, one is long and draws away to show the hills.
 const LEGS_TO_A_LONG_ONE: u32 = 4;
-const CRUISING_ZOOM: f64 = 0.4;
+const CRUISING_ZOOM: f64 = 0.5;
 const SHORT_LEGS: [f64; 2] = [150.0, 380.0];
 const LONG_LEGS: [f64; 2] = [750.0, 1300.0];
 /// To a photo that is further away, it fades too.
@@ -117,8 +117,12 @@ impl Attract {
                     *cue = Some(Cue::FadeTo(to));
                     FADE_SECONDS
                 } else {
-                    let route = if distance < LONG_LEGS[0] { Route::Straight } else { Route::Arch(CRUISING_ZOOM) };
-                    let seconds = 2.5 + distance / 130.0;
+                    let (route, least_seconds) = if distance < LONG_LEGS[0] {
+                        (Route::Straight, 2.8)
+                    } else {
+                        (Route::Arch(CRUISING_ZOOM), 4.5)
+                    };
+                    let seconds = least_seconds + distance / 130.0;
                     camera.fly(Flight { from, to, seconds, route });
                     seconds
                 };

@@ -8,6 +8,7 @@ use super::terrain;
 const NEAR: f64 = 1.0;
 /// The eye stays this far above the hills, which is well clear of their highest particles.
 const CLEARANCE: f64 = 40.0;
+const CUSHION: f64 = 16.0;
 /// Flatter rays meet the ground deep in the fog or never, so nothing can be grabbed along them.
 const SHALLOWEST_GRAB_DEGREES: f64 = 6.0;
 
@@ -69,7 +70,9 @@ impl CameraView {
         let pitch = (lens.pitch_degrees[0].lerp(lens.pitch_degrees[1], zoom).to_radians().tan() * widening).atan();
         let right = DVec3::new(yaw_radians.cos(), 0.0, yaw_radians.sin());
         let mut eye = target + (right.cross(DVec3::Y) * pitch.cos() + DVec3::Y * pitch.sin()) * lens.distance(zoom);
-        eye.y = eye.y.max(terrain::smooth_height(eye.xz()) + CLEARANCE);
+        let floor = terrain::smooth_height(eye.xz()) + CLEARANCE;
+        // A smooth maximum, so that a hill lifts the eye without a jolt.
+        eye.y = eye.y.max(floor) + (CUSHION - (eye.y - floor).abs()).max(0.0).powi(2) / (4.0 * CUSHION);
         let forward = (target - eye).normalize();
         let focal_px = f64::from(frame.y) / 2.0 / (lens.tan_half_fov(zoom) * widening);
         Self { target, eye, zoom, frame, focal_px, forward, right, down: forward.cross(right) }

@@ -44,6 +44,8 @@ mod widget;
 
 pub use arrangement::Arrange;
 pub use chunks::{Chunks, TerrainLod};
+#[cfg(test)]
+pub use draw::{Exhibits, Photos};
 pub use draw::{GalleryDrawable, Terrain};
 pub use look::GalleryPalette;
 pub use settings::GallerySettings;

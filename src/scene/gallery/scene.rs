@@ -14,7 +14,7 @@ use super::interface::Style;
 use super::setup::{Behaviour, Setup};
 use super::state::{GalleryState, History, INSTANT_SECONDS, LONGEST_MOTION_SECONDS};
 use super::tour::Tour;
-use super::typeset::Lettering;
+
 use super::{AFTERIMAGE, GallerySettings, GalleryView, TerrainLod};
 use crate::core::input::{Event, Recording};
 use crate::core::quality::Quality;
@@ -88,15 +88,6 @@ fn behaviour(settings: &GallerySettings, context: &SceneContext) -> Behaviour {
     }
 }
 
-fn lettering(settings: &GallerySettings) -> Lettering {
-    Lettering {
-        font: settings.font_file(),
-        language: Arc::default(),
-        text_size: settings.text_size,
-        look: settings.look(),
-    }
-}
-
 impl BuiltGallery {
     /// `open` is the photo to start with.
     pub fn new(
@@ -154,7 +145,7 @@ impl BuiltGallery {
                 commands,
                 album,
                 Photos::new(commands, loader, is_export)?,
-                lettering(&settings),
+                settings.lettering(),
                 particles,
             )?),
             fall: fall.map(|fall| fall.upload(commands, &context)).transpose()?,
@@ -242,7 +233,7 @@ impl Scene for GalleryScene {
             let has_blur = profile.motion_blur && !context.reduced_motion;
             atmosphere.shutter_seconds = if has_blur { context.fps.time_of(1) as f32 } else { 0.0 };
             atmosphere.defocus = settings.defocus;
-            exhibits.lettering = lettering(settings);
+            exhibits.lettering = settings.lettering();
         }
     }
 

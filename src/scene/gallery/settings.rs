@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::arrangement::Arrange;
 use super::look::{GalleryPalette, Look};
 use super::setup::Reveal;
+use super::typeset::Lettering;
 use crate::media::album::CaptionSource;
 use crate::scene::MAX_PARTICLES;
 use crate::settings::{Colour, Gradient, NameOrFile, Value, choices, settings};
@@ -94,8 +95,8 @@ impl GallerySettings {
         Look::new(self.palette, stops, self.background.map(|it| it.0), self.node_color.map(|it| it.0))
     }
 
-    /// Or an installed font's family.
-    pub fn font_file(&self) -> Option<PathBuf> {
-        self.font.as_ref().and_then(Value::file).map(PathBuf::from)
+    pub fn lettering(&self) -> Lettering {
+        let font = self.font.as_ref().and_then(Value::file).map(PathBuf::from);
+        Lettering { font, language: Default::default(), text_size: self.text_size, look: self.look() }
     }
 }

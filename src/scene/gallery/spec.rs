@@ -95,7 +95,7 @@ impl SceneSpec for GallerySpec {
         Paragraph::new(
             "A",
             &Typography {
-                font: self.settings.font_file(),
+                font: self.settings.lettering().font,
                 language: self.settings.language.clone(),
                 ..Typography::default()
             },

@@ -109,13 +109,14 @@ proptest! {
         }
         let captions = parsed(&saving.bytes(&String::from_utf8(writer.into_inner().unwrap()).unwrap()));
         prop_assert_eq!(captions.problems, [""; 0]);
-        prop_assert_eq!(captions.by_photo, HashMap::from([(0, Caption { title, text, credit })]));
+        let read = HashMap::<_, _>::from_iter(captions.by_photo.into_iter().map(|(photo, row)| (photo, row.caption)));
+prop_assert_eq!(read, HashMap::from([(0, Caption { title, text, credit })]));
     }
 
     #[test]
     fn no_row_is_lost_in_silence(rows in damaged("café.jpg,\"Salt, and sea\"\ntrip/007.jpg,Evening light\n")) {
         let captions = parsed(format!("file,caption\n{rows}").as_bytes());
-        let kept = String::from_iter(captions.by_photo.values().map(|caption| &*caption.text));
+        let kept = String::from_iter(captions.by_photo.values().map(|row| &*row.caption.text));
         let is_lost = |words| rows.lines().any(|row| row.contains(',') && row.ends_with(words)) && !kept.contains(words);
         prop_assert!(!captions.problems.is_empty() || !is_lost("Evening light"), "{kept}");
     }

@@ -6,7 +6,7 @@ use crate::media::album::follower::Follower;
 
 fn numbered(library: &PhotoLibrary) -> Vec<(usize, String)> {
     let album = library.album();
-    album.numbers().zip(names(&album).into_iter().map(String::from)).collect()
+    album.numbers_since(&Album::default()).zip(names(&album).into_iter().map(String::from)).collect()
 }
 
 fn poller(library: &PhotoLibrary, folder: &Path) -> impl FnMut() {
@@ -21,7 +21,7 @@ fn catch_up(poll: &mut impl FnMut()) {
 
 fn load_thumbnails(library: &Arc<PhotoLibrary>, side: u32) {
     let mut loader = Loader::new(library.clone(), side, side);
-    loader.request(&library.album().numbers().map(LoadRequest::Thumbnail).collect::<Vec<_>>());
+    loader.request(&library.album().numbers_since(&Album::default()).map(LoadRequest::Thumbnail).collect::<Vec<_>>());
     while loader.wait().is_some() {}
 }
 
@@ -44,9 +44,12 @@ fn a_folder_at_rest_is_listed_once_in_sixty_polls() {
     let library = PhotoLibrary::open(folder.path(), CaptionSource::Auto, &Recovery::default(), None).unwrap();
     let mut poll = poller(&library, folder.path());
     catch_up(&mut poll);
-    let before = library.edition();
-    (0..120).for_each(|_| poll());
-    assert_eq!(library.edition(), before + 2);
+    let (edition, mut album, mut listings) = (library.edition(), library.album(), 0);
+    for _ in 0..120 {
+        poll();
+        listings += usize::from(!std::mem::replace(&mut album, library.album()).is_the_same_as(&album));
+    }
+    assert_eq!((listings, library.edition()), (2, edition));
     fs::write(folder.path().join("captions.csv"), "file,title\na.png,Saved in place").unwrap();
     poll();
     assert_eq!(library.album().photos[0].caption_or(Caption::default()).title, "Saved in place");

@@ -1,5 +1,6 @@
 mod cache;
 mod captions;
+mod finding;
 mod following;
 mod loader;
 mod quarantine;
@@ -40,7 +41,7 @@ pub fn library_with_small_cache(folder: &Path, cache_folder: &Path, limit_bytes:
 }
 
 fn names(album: &Album) -> Vec<&str> {
-    album.numbers().filter_map(|photo| album.name(photo)).collect()
+    album.numbers_since(&Album::default()).filter_map(|photo| album.name(photo)).collect()
 }
 
 fn open(folder: &Path) -> Result<Album> {

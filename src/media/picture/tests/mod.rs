@@ -269,3 +269,23 @@ fn open(path: &Path, fit: Fit) -> anyhow::Result<Picture> {
     let photo = Encoded::read(path).and_then(|mut file| file.decode(fit));
     Ok(anyhow::Context::with_context(photo, || format!("cannot show {}", path.display()))?.picture)
 }
+
+#[test]
+fn a_part_is_cut_from_the_upright_photo_whichever_way_it_is_stored() {
+    let stored = image::RgbImage::from_fn(128, 64, |x, y| image::Rgb([2 * x as u8, 4 * y as u8, 0]));
+    for orientation in 1..=8 {
+        let (mut png, exif) =
+            (Vec::new(), [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"[..], &[orientation], &[0; 7]].concat());
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut png);
+        image::ImageEncoder::set_exif_metadata(&mut encoder, exif).unwrap();
+        stored.write_with_encoder(encoder).unwrap();
+        let part = super::Part { min: UVec2::new(8, 32), max: UVec2::new(24, 40) };
+        let [whole, cut] =
+            [Fit::Within(128), Fit::Part(part, 128)].map(|fit| Encoded::borrow(&png).decode(fit).unwrap().picture);
+        let (corner, size) = (part.min * whole.size / 64, (part.max - part.min) * whole.size / 64);
+        let rows = whole.rgba.chunks(4 * whole.size.x as usize).skip(corner.y as usize).take(size.y as usize);
+        let expected =
+            Vec::from_iter(rows.flat_map(|row| &row[4 * corner.x as usize..][..4 * size.x as usize]).copied());
+        assert!(cut.size == size && cut.rgba == expected, "{orientation}");
+    }
+}

@@ -5,7 +5,9 @@ use crate::media::text::shaping::MAX_CHARACTERS;
 use crate::media::text::{Align, Paragraph};
 
 fn paragraph(text: &str, size_px: f32, weight: u16, width_px: f32) -> Result<Ink> {
-    Paragraph::new(text, weight)?.wrapped(width_px / size_px).rasterize(size_px)
+    Paragraph::new(text, &Typography { weight: Some(weight), ..Typography::default() })?
+        .wrapped(width_px / size_px)
+        .rasterize(size_px)
 }
 
 fn width_em(text: &str, typography: &Typography) -> f32 {
@@ -134,9 +136,19 @@ fn artwork_can_be_drawn_on_other_threads() {
 fn thai_wraps_between_words() {
     // "Fisherman" and "since", in a width that takes a word and a half.
     let words = ["ชาวประมง", "ตั้งแต่"];
-    let wrapped =
-        |text: String, width_em| Paragraph::new(&text, 400).unwrap().wrapped(width_em).rasterize(40.0).unwrap();
-    let width_em = Paragraph::new(words[0], 400).unwrap().wrapped(99.0).ink_size().x + 1.2;
+    let wrapped = |text: String, width_em| {
+        Paragraph::new(&text, &Typography { weight: Some(400), ..Typography::default() })
+            .unwrap()
+            .wrapped(width_em)
+            .rasterize(40.0)
+            .unwrap()
+    };
+    let width_em = Paragraph::new(words[0], &Typography { weight: Some(400), ..Typography::default() })
+        .unwrap()
+        .wrapped(99.0)
+        .ink_size()
+        .x
+        + 1.2;
     assert!(wrapped(words[0].to_owned() + words[1], width_em) == wrapped(format!("{}\n{}", words[0], words[1]), 99.0));
 }
 

@@ -1,13 +1,14 @@
 use glam::{dvec2, vec2};
 
 use super::*;
+use crate::scene::gallery::detail::{DetailLayout, DetailView};
 
 #[test]
 fn a_click_grows_the_photo_out_of_its_node_while_the_camera_stands_still() {
     let mut visit = Visit::new(NEAR);
     let (node, at) = visit.central_node();
-    visit.click(at).wait(1.0);
-    let view = visit.send([Event::Wheel { lines: -9.0 }]).drag(MIDDLE, Vec2::ONE, 0.2).send([RELEASE]).wait(1.0);
+    visit.click(at).wait(1.1);
+    let view = visit.send([Event::Wheel { lines: -9.0 }]).drag(MIDDLE, vec2(0.5, 0.9), 0.2).send([RELEASE]).wait(1.0);
     let top = view.nodes.last().unwrap();
     assert_eq!((view.selected, top.cell, top.detail, top.visibility), (Some(node.photo), node.cell, 1.0, 1.0));
     for (before, after) in visit.steps() {
@@ -18,16 +19,17 @@ fn a_click_grows_the_photo_out_of_its_node_while_the_camera_stands_still() {
 }
 
 #[test]
-fn escape_a_click_or_a_tap_returns_the_photo_to_paper() {
+fn escape_a_click_or_the_cross_returns_the_photo_to_a_light() {
     let ways: [fn(&mut Visit, Vec2) -> &mut Visit; 3] =
-        [|visit, _| visit.stroke(Key::Escape), |visit, at| visit.click(at), |visit, at| visit.tap(0, at)];
+        [|visit, _| visit.stroke(Key::Escape), |visit, at| visit.click(at), |visit, _| visit.press("close")];
     for close in ways {
         let mut visit = Visit::new(NEAR);
         let (node, at) = visit.central_node();
-        visit.click(at).wait(1.0);
-        assert!(!close(&mut visit, at).gallery.is_detail_open());
-        let closing = *visit.wait(0.25).nodes.last().unwrap();
-        assert_eq!((closing.cell, closing.detail, closing.hover), (node.cell, 0.5, 1.0));
+        visit.click(at).wait(1.1);
+        assert!(!close(&mut visit, at).gallery.open_detail().is_some());
+        let closing = *visit.wait(0.4).nodes.last().unwrap();
+        assert_eq!((closing.cell, closing.hover), (node.cell, 1.0));
+        assert_near(closing.detail, 0.5, 1e-6);
         assert_eq!(GalleryView { time: 0.0, ..visit.wait(1.5) }, visit.frames[0]);
     }
 }
@@ -47,65 +49,78 @@ fn a_photo_asked_for_at_the_start_is_open_in_the_first_frame_wherever_the_camera
         let zoom = [None, Some(0.0), Some(1.0)][step as usize % 3];
         let mut visit = Visit::new(Setup { open: Some(42), at, zoom, ..FLYING });
         for view in [visit.view(), visit.wait(0.1)] {
-            let top = view.nodes.last().unwrap();
-            assert_eq!((view.selected, top.photo, top.detail, top.visibility), (Some(42), 42, 1.0, 1.0));
+            assert_eq!((view.selected, view.details[0].photo, view.details[0].formed), (Some(42), 42, 1.0));
         }
     }
-    assert!(!GalleryState::new(Setup { open: Some(0), photos: 0, ..FLYING }, None).is_detail_open());
+    let top = *Setup { open: Some(42), ..FLYING }.start().view().nodes.last().unwrap();
+    assert_eq!((top.photo, top.detail), (42, 1.0));
+    assert!(!Setup { open: Some(0), photos: 0, ..FLYING }.start().open_detail().is_some());
 }
 
 #[test]
 fn keys_choose_every_node_on_screen_and_open_it() {
     let mut visit = Visit::new(NEAR);
-    let mut choose = |key| *visit.stroke(key).wait(1.0).nodes.last().unwrap();
-    let round: Vec<_> = (0..13).map(|_| choose(Key::Next)).collect();
+    let count = on_screen(&visit.view()).len();
+    let mut choose = |key| *visit.stroke(key).wait(1.1).nodes.last().unwrap();
+    let round: Vec<_> = (0..=count).map(|_| choose(Key::Next)).collect();
     assert!(round.iter().all(|node| node.hover == 1.0));
-    assert_eq!(round[12].cell, round[0].cell);
-    assert_eq!(round.windows(2).filter(|pair| pair[1].screen.x > pair[0].screen.x).count(), 11);
-    assert_eq!(choose(Key::Previous).cell, round[11].cell);
-
-    for (key, node) in [(Key::Open, round[11]), (Key::Right, round[0]), (Key::Left, round[11])] {
-        let open = choose(key);
-        assert_eq!((open.cell, open.detail), (node.cell, 1.0));
-    }
+    assert_eq!(round[count].cell, round[0].cell);
+    assert_eq!(round.windows(2).filter(|pair| pair[1].screen.x > pair[0].screen.x).count(), count - 1);
+    assert_eq!(choose(Key::Previous).cell, round[count - 1].cell);
+    let open = choose(Key::Open);
+    assert_eq!((open.cell, open.detail), (round[count - 1].cell, 1.0));
     assert_eq!(visit.stroke(Key::Open).view().selected, None);
 }
 
-fn disc(detail: f32) -> NodeView {
-    NodeView { screen: vec2(300.0, 700.0), radius_px: 110.0, detail, ..Visit::new(NEAR).view().nodes[0] }
+#[test]
+fn next_goes_through_every_photo_and_each_closes_into_a_node_of_its_own() {
+    let mut visit = Visit::new(Setup { photos: 40, open: Some(0), ..NEAR });
+    for photo in (1..40).chain([0]) {
+        let view = visit.stroke(Key::Right).wait(0.9);
+        let top = on_screen(&view).pop().unwrap();
+        assert_eq!((view.selected, top.photo, top.detail), (Some(photo), photo, 1.0));
+    }
+    assert!(
+        visit.steps().all(|(before, after)| before.eye == after.eye || before.darkness > 0.99),
+        "the camera jumps unseen"
+    );
+    assert_eq!(visit.stroke(Key::Left).view().selected, Some(39));
+}
+
+fn resting(frame: UVec2) -> DetailView {
+    Setup { open: Some(0), frame, ..NEAR }.start().view().details[0]
 }
 
 #[test]
-fn the_layout_starts_as_the_disc() {
-    let layout = DetailLayout::new(FRAME, 2.0, 80.0, &disc(0.0));
-    assert_eq!((layout.centre, layout.size, layout.corner_radius), (vec2(300.0, 700.0), Vec2::splat(220.0), 110.0));
-    assert_eq!((layout.crop(vec2(2.0, 1.0)), layout.caption_opacity), (vec2(0.5, 1.0), 0.0));
-}
-
-#[test]
-fn the_layout_ends_with_the_whole_photo_as_large_as_its_caption_allows() {
-    for frame in [FRAME, PORTRAIT] {
+fn the_whole_photo_is_as_large_as_its_caption_and_the_controls_allow() {
+    for frame in [FRAME, PORTRAIT, uvec2(5760, 1080)] {
         for (aspect, caption) in [(1.5, 0.0), (1.5, 120.0), (0.6, 120.0), (10.0, 60.0), (0.1, 400.0)] {
-            let layout = DetailLayout::new(frame, aspect, caption, &disc(1.0));
-            assert_near(layout.size.x / layout.size.y, aspect.into(), 1e-4);
-            assert!(layout.crop(vec2(aspect, 1.0)).abs_diff_eq(Vec2::ONE, 1e-6) && layout.caption_opacity == 1.0);
-
-            let top_left = layout.centre - layout.size / 2.0;
-            let bottom = if caption > 0.0 { layout.caption_top.y + caption } else { top_left.y + layout.size.y };
-            assert_near(top_left.min_element(), 54.0, 0.01);
-            assert_near(frame.y as f32 - bottom, top_left.y.into(), 0.01);
-            assert_eq!(layout.caption_top.x * 2.0, frame.x as f32);
+            let (layout, stage) = (DetailLayout::new(frame, aspect, caption, &resting(frame)), resting(frame).stage);
+            assert_near(layout.photo.size().x / layout.photo.size().y, aspect.into(), 1e-3);
+            assert_near((layout.photo.min - stage.min).min_element(), 0.0, 0.01);
+            let bottom = if caption > 0.0 { layout.caption_top.y + caption } else { layout.photo.max.y };
+            assert_near(stage.max.y - bottom, (layout.photo.min.y - stage.min.y).into(), 0.01);
+            assert!(
+                stage.min.min_element() >= 54.0 && stage.max.y < frame.y as f32 - 84.0 && layout.caption_opacity == 1.0
+            );
         }
     }
-    assert_eq!([FRAME, PORTRAIT].map(|frame| DetailLayout::caption_widths(frame)[0]), [1188.0, 972.0]);
 }
 
 #[test]
-fn the_photo_is_never_stretched_on_the_way() {
-    for detail in [0.2, 0.5, 0.9] {
-        let layout = DetailLayout::new(PORTRAIT, 1.5, 50.0, &disc(detail));
-        let whole = layout.size / layout.crop(vec2(1.5, 1.0));
-        assert_near(whole.x / whole.y, 1.5, 1e-5);
-        assert!(layout.corner_radius < layout.size.min_element() / 2.0);
-    }
+fn a_pinch_magnifies_the_photo_under_the_fingers_and_a_drag_then_pans_within_its_edges() {
+    let mut visit = Visit::new(Setup { open: Some(5), ..NEAR });
+    let rect = |visit: &Visit| DetailLayout::new(FRAME, 1.5, 0.0, &visit.view().details[0]).photo;
+    let (between, before) = (vec2(0.45, 0.4), rect(&visit));
+    let fingers =
+        |share: f32| [(1, -1.0), (2, 1.0)].map(|(id, side)| (id, between + Vec2::X * side * (0.05 + 0.1 * share)));
+    visit.send(fingers(0.0).map(|(id, at)| Event::TouchStart { id, at }));
+    visit.during(0.3, |share| fingers(share).map(|(id, at)| Event::TouchMove { id, at }));
+    visit.send([1, 2].map(|id| Event::TouchEnd { id })).wait(1.0);
+    assert_near(rect(&visit).size().x / before.size().x, 3.0, 1e-3);
+    let pixel = between * FRAME.as_vec2();
+    assert_near(rect(&visit).share_of(pixel).distance(before.share_of(pixel)), 0.0, 1e-3);
+
+    let view = visit.swipe(1, vec2(0.1, 0.1), vec2(2.0, 2.0)).wait(1.0);
+    assert!(view.selected == Some(5) && rect(&visit).min.abs_diff_eq(before.min, 0.01));
 }

@@ -22,7 +22,7 @@ fn tour(setup: Setup, fps: f64) -> (Visit, Vec<TimedEvent>) {
 
 /// Six views a second of a replay that begins after a wait.
 fn replay(setup: Setup, events: &[TimedEvent], wait: f64, fps: u32) -> Vec<GalleryView> {
-    let mut gallery = GalleryState::new(setup, None);
+    let mut gallery = setup.start();
     gallery.advance(wait);
     let mut recording = events.iter().map(|&timed| TimedEvent { time: timed.time + wait, ..timed }).collect();
     let sixth = |_| {

@@ -1,29 +1,28 @@
-use glam::{dvec2, vec2};
+use glam::vec2;
 
 use super::super::terrain::{density, fog, position};
 use super::*;
-use crate::scene::gallery::view::NodeViews;
 
 #[test]
-fn idle_nodes_are_paper_on_the_first_particle_of_a_dense_cell() {
+fn idle_nodes_are_lights_on_the_first_particle_of_a_dense_cell() {
     let view = Visit::new(NEAR).view();
-    assert_eq!((view.nodes.len(), on_screen(&view).len(), view.afterimage, view.selected), (12, 12, 0.8, None));
+    assert_eq!((on_screen(&view).len(), view.afterimage, view.selected), (12, 0.8, None));
     for node in &view.nodes {
         assert!(density(node.cell) > 0.75);
         assert_eq!(node.world, position(node.cell));
         assert_eq!((node.opacity, node.hover, node.detail), (1.0, 0.0, 0.0));
-        assert_eq!(node.visibility, fog(node.depth));
+        assert_eq!(node.visibility, fog(node.depth, 1.0));
     }
     assert!(view.nodes.is_sorted_by(|far, near| far.depth >= near.depth));
 }
 
 #[test]
-fn nodes_grow_as_the_eye_nears_and_with_the_frames_height() {
+fn nodes_stay_within_their_sizes_and_grow_with_the_frame() {
     let radii = |zoom, frame| -> Vec<f32> {
         let view = Visit::new(Setup { zoom: Some(zoom), frame, ..FLYING }).view();
         view.nodes.iter().map(|node| node.radius_px).collect()
     };
-    for (zoom, range) in [(0.74, 13.99..30.0), (0.88, 13.99..40.0), (1.0, 20.0..40.01)] {
+    for (zoom, range) in [(0.74, 6.99..18.01), (1.0, 6.99..18.01)] {
         assert!(radii(zoom, FRAME).iter().all(|radius| range.contains(radius)), "{:?}", radii(zoom, FRAME));
     }
     assert_eq!(radii(0.9, FRAME * 2), radii(0.9, FRAME).iter().map(|radius| radius * 2.0).collect::<Vec<_>>());
@@ -42,9 +41,9 @@ fn opacity_is_the_reveal_by_zoom_times_the_integrity() {
 fn a_node_keeps_its_place_in_the_world_through_a_drag() {
     let mut visit = Visit::new(NEAR);
     let (node, at) = visit.central_node();
-    let dragged = find(&visit.drag(at, at + vec2(0.2, 0.1), 1.0).wait(1.0), node.cell).unwrap();
+    let dragged = find(&visit.drag(at, at + vec2(0.2, 0.0), 1.0).wait(1.0), node.cell).unwrap();
     assert_eq!((dragged.world, dragged.photo, dragged.hover), (node.world, node.photo, 0.0));
-    assert_near(dragged.screen.distance(node.screen + vec2(384.0, 108.0)), 0.0, 25.0);
+    assert_near(dragged.screen.distance(node.screen + vec2(384.0, 0.0)), 0.0, 25.0);
 }
 
 #[test]
@@ -69,11 +68,11 @@ fn picking_takes_discs_not_their_corners_and_the_topmost_first() {
     let mut visit = Visit::new(NEAR);
     let (node, _) = visit.central_node();
     for (offset, hover) in [(vec2(0.8, 0.8), 0.0), (vec2(0.95, 0.0), 1.0)] {
-        let view = visit.point((node.screen + offset * node.radius_px) / FRAME.as_vec2()).wait(1.0);
+        let view = visit.point((node.screen + offset * node.radius_px.max(16.2)) / FRAME.as_vec2()).wait(1.0);
         assert_eq!(find(&view, node.cell).unwrap().hover, hover);
     }
-    let overlapping = [NodeView { slot: 1, ..node }, NodeView { slot: 2, screen: node.screen + 5.0, ..node }];
-    assert_eq!(pick::covering(&overlapping, node.screen), Some(2));
+    let overlapping = [NodeView { slot: 1, ..node }, NodeView { slot: 2, screen: node.screen + 3.0, ..node }];
+    assert_eq!(pick::covering(overlapping.into_iter(), node.screen, 0.0).map(|it| it.slot), Some(2));
 }
 
 #[test]
@@ -93,7 +92,7 @@ fn a_node_that_has_barely_appeared_cannot_be_picked() {
     for (zoom, opens) in [(0.71, false), (0.711, true)] {
         let mut visit = Visit::new(Setup { zoom: Some(zoom), ..FLYING });
         let (_, at) = visit.central_node();
-        assert_eq!(visit.click(at).gallery.is_detail_open(), opens);
+        assert_eq!(visit.click(at).gallery.open_detail().is_some(), opens);
     }
 }
 
@@ -116,7 +115,8 @@ fn a_new_node_grows_from_a_speck() {
 
 #[test]
 fn a_trace_line_has_the_fields_that_scripts_rely_on() {
-    let mut view = Visit::new(Setup { open: Some(7), at: Some(dvec2(5.0, -2.5)), ..NEAR }).wait(1.5);
+    let mut view = Visit::new(Setup { open: Some(7), ..NEAR }).wait(1.5);
+    view.target = DVec3::new(5.0, 0.0, -2.5);
     let node = NodeView {
         cell: IVec2::new(18, -7),
         world: DVec3::new(176.2, -31.5, -73.9),
@@ -124,13 +124,13 @@ fn a_trace_line_has_the_fields_that_scripts_rely_on() {
         radius_px: 21.0,
         ..*view.nodes.last().unwrap()
     };
-    view.nodes = NodeViews::from_iter([node]);
+    view.nodes = vec![node];
     assert_eq!(
         view.trace_line(|photo| format!("\"夏\"{photo}.jpg")),
         concat!(
             r#"{"time":1.5,"zoom":0.9,"target":[5.0,-2.5],"afterimage":0.0,"selected":"\"夏\"7.jpg","nodes":[{"#,
             r#""cell":[18,-7],"world":[176.2,-31.5,-73.9],"photo":"\"夏\"7.jpg","screen":[960.5,410.2],"#,
-            r#""radius":21.0,"opacity":1.0,"hover":1.0}]}"#
+            r#""radius":21.0,"opacity":1.0,"hover":1.0,"reveal":0.0}],"matches":100,"magnification":1.0,"labels":[],"controls":[]}"#
         )
     );
 }

@@ -64,7 +64,7 @@ fn the_cell_at_the_origin_is_as_wide_as_any() {
 
 #[test]
 fn fog_leaves_one_part_in_e_at_its_own_depth() {
-    assert_near(fog(1.0 / 0.0006), (-1f64).exp(), 1e-6);
+    assert_near(fog(1.0 / 0.0006, 1.0), (-1f64).exp(), 1e-6);
 }
 
 #[test]

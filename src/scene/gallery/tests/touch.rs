@@ -99,7 +99,8 @@ fn a_tap_that_arrives_as_both_touch_and_mouse_counts_once() {
         [[start, end, moved, PRESS, RELEASE], [start, moved, PRESS, end, RELEASE], [moved, PRESS, start, RELEASE, end]]
     {
         assert_eq!(visit.send(order).wait(1.0).selected, Some(node.photo));
-        let closed = visit.send(order).wait(2.0);
+        assert_eq!(visit.send(order).wait(1.0).selected, Some(node.photo));
+        let closed = visit.press("close").wait(2.0);
         assert_eq!((closed.selected, closed.afterimage), (None, 0.8));
     }
 }
