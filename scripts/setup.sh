@@ -70,7 +70,7 @@ need_runtime() {
 # The validation layer, two displays and their controls, an OSC client, fonts that are not built in, and encoders.
 need_test_tools() {
   need_runtime
-  need_packages vulkan-validationlayers xvfb openbox xdotool wmctrl x11-xserver-utils weston imagemagick liblo-tools \
+  need_packages vulkan-validationlayers xvfb xserver-xorg-video-dummy openbox xdotool wmctrl x11-xserver-utils weston imagemagick liblo-tools \
     fonts-inter fonts-dejavu-core fonts-dejavu-extra libheif-examples libavif-bin
   need_rust
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
-use winit::window::Window;
+use winit::window::{Window, WindowId};
 
 use super::Scene;
 use super::error::{Error, attempt};
@@ -17,9 +17,10 @@ use crate::core::math::checked_seconds;
 /// Plays a scene in real time, in a window of your own winit 0.30 event loop. `examples/window.rs` is a whole program.
 ///
 /// It fills the window and follows its size, and opens a lost device again. The window, its keys and its closing stay
-/// yours, so `fullscreen`, `monitor` and `panel` have no effect.
+/// yours, so `fullscreen`, `monitor`, `panel` and a wall have no effect.
 pub struct Player {
     presenter: Presenter,
+    window: WindowId,
     pace: Pace,
     is_over: bool,
     /// Last, since the surface must go before the connection to the display, which the event loop may have let go of.
@@ -29,15 +30,16 @@ pub struct Player {
 impl Player {
     /// Loads the scene, and opens a device that can draw to the window.
     pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>, scene: &Scene) -> Result<Self, Error> {
-        let presenter = attempt(|| Presenter::open(window, scene.load()?, Mode::Live, 0.0))?;
+        let id = window.id();
+        let presenter = attempt(|| Presenter::open(window, scene.load()?, None, Mode::Live, 0.0))?;
         let (pace, _display) = (Pace::new(Instant::now()), event_loop.owned_display_handle());
-        Ok(Self { presenter, pace, is_over: false, _display })
+        Ok(Self { presenter, window: id, pace, is_over: false, _display })
     }
 
     /// Hands the scene one of the window's events, so that a visitor can stir a title or travel through a gallery.
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), Error> {
         self.catch_up();
-        attempt(|| self.presenter.handle(event))
+        attempt(|| self.presenter.handle(self.window, event))
     }
 
     /// Shows the present moment, at the display's pace. Call it on `RedrawRequested`, and then ask for the next redraw.

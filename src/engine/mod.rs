@@ -21,4 +21,4 @@ pub use director::Director;
 pub use frame_interval::frame_interval;
 pub use journal::Journal;
 pub use playback::{Playback, device_options};
-pub use view::{Target, View};
+pub use view::{DisplayFault, Target, View};

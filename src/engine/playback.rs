@@ -9,7 +9,7 @@ use glam::{UVec2, Vec4};
 use super::active_scene::{ActiveScene, ViewOverrides};
 use super::director::Director;
 use super::path_autotuner::{KnownPaths, PathAutotuner};
-use super::{Canvas, Journal, Target, View};
+use super::{Canvas, DisplayFault, Journal, Target, View};
 use crate::core::input::Event;
 use crate::core::math::{Curve, PixelRect};
 use crate::core::spans::span;
@@ -24,6 +24,8 @@ pub struct Playback {
     /// Laid over everything else in a window.
     pub overlay: Option<Overlay>,
     pub overrides: ViewOverrides,
+    /// Why not every monitor shows the picture.
+    pub display_fault: Option<DisplayFault>,
     /// Whether a scene that cannot be built is passed over while another can, in place of being an error.
     pub skips_broken_scenes: bool,
     /// All the time that [`Self::run`] has let pass.
@@ -45,6 +47,7 @@ impl Playback {
             journal: Journal::default(),
             overlay: None,
             overrides: ViewOverrides::default(),
+            display_fault: None,
             skips_broken_scenes: false,
             played_seconds: 0.0,
             queue: Queue::new(gpu)?,
@@ -238,7 +241,8 @@ impl Playback {
             _ => "frame",
         });
         let frame = self.frame_size();
-        let is_direct = view == View::whole(frame);
+        let fits = if let Target::Window(swapchain, _) = &target { swapchain.size() == Some(frame) } else { true };
+        let is_direct = fits && view == View::whole(frame);
         if !is_direct && self.shared_frame.is_none() {
             self.shared_frame = Some((
                 Image::new(self.gpu(), "shared frame", frame, Format::R8G8B8A8_UNORM, ImageUse::RenderTarget)?,

@@ -19,14 +19,9 @@ impl View {
         Self { part: PixelRect::covering(frame), rotation: Rotation::None }
     }
 
-    /// The size of the window that shows it.
-    pub fn size(&self) -> UVec2 {
-        self.rotation.rotated_size(self.part.size())
-    }
-
-    /// Where a pixel of the window lies, as shares of the frame.
-    pub fn place_in_frame(&self, pixel: Vec2, frame: UVec2) -> Vec2 {
-        let in_part = self.rotation.window_to_image_uv(pixel / self.size().as_vec2()) * self.part.size().as_vec2();
+    /// Where a point of the window, in shares of that, lies in the frame, in shares of that.
+    pub fn place_in_frame(&self, in_window: Vec2, frame: UVec2) -> Vec2 {
+        let in_part = self.rotation.window_to_image_uv(in_window) * self.part.size().as_vec2();
         (self.part.min.as_vec2() + in_part) / frame.as_vec2()
     }
 }
@@ -40,4 +35,11 @@ pub enum Target<'a> {
     Readback(&'a Canvas, &'a Buffer),
     /// To a window, under some overlays.
     Window(&'a mut Swapchain, &'a [Overlay]),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct DisplayFault {
+    pub message: String,
+    /// Whether nothing shows at all.
+    pub no_monitor: bool,
 }

@@ -59,7 +59,16 @@ impl Swapchain {
         if window_size.min_element() > 0 && self.made_for != Some(window_size) {
             self.rebuild(window_size)?;
         }
-        Ok(self.images.first().filter(|_| self.made_for == Some(window_size)).map(|(image, _)| image.size))
+        Ok(self.size().filter(|_| self.made_for == Some(window_size)))
+    }
+
+    /// Whether it has images that fit its window.
+    pub fn is_ready(&self) -> bool {
+        self.made_for.is_some()
+    }
+
+    pub fn size(&self) -> Option<UVec2> {
+        self.images.first().map(|(image, _)| image.size)
     }
 
     /// Draws and shows one frame, unless the window has changed since [`Self::fit`] or is hidden.

@@ -55,6 +55,12 @@ impl Document {
                         document.scenes.push(SceneTable { line, settings: settings.collect::<Result<_>>()? });
                     }
                 }
+                DeValue::Table(table) if key.get_ref() == "wall" => {
+                    for (key, value) in table {
+                        let own = source.assignment(key, value.get_ref())?;
+                        document.settings.push(Assignment { name: format!("wall.{}", own.name), ..own });
+                    }
+                }
                 other => document.settings.push(source.assignment(key, other)?),
             }
         }
@@ -84,8 +90,8 @@ impl TomlFile<'_> {
             DeValue::Array(items) => items.iter().map(|item| written(item.get_ref())).collect(),
             single => written(single).map(|text| vec![text]),
         };
-        assignment.values =
-            values.ok_or_else(|| assignment.error("the only tables are scenes, each headed [[scene]]"))?;
+        assignment.values = values
+            .ok_or_else(|| assignment.error("the only tables are scenes, each headed [[scene]], and one [wall]"))?;
         Ok(assignment)
     }
 }

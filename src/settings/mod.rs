@@ -14,4 +14,4 @@ pub use document::{Document, SceneTable};
 pub(crate) use table::settings;
 pub use table::{Setting, SettingInfo, Settings, Update, Values};
 pub(crate) use value::choices;
-pub use value::{NameOrFile, Value, choice, default_of};
+pub use value::{MAX_FRAME_SIDE, NameOrFile, Value, choice, default_of};

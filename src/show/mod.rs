@@ -12,6 +12,7 @@ mod stage;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
+mod wall;
 
 pub use entry::{SceneEntry, SceneId};
 pub use parse::ShowSource;
@@ -25,3 +26,6 @@ pub use timeline::{Moment, Timeline};
 
 /// A commented show to start from.
 pub const STARTER: &str = include_str!("../../assets/starter.toml");
+pub use wall::Wall;
+#[cfg(test)]
+pub use wall::WallSettings;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::wall::{self, Wall};
 use super::{PlaySettings, SceneEntry, Show, StageSettings};
 use crate::media::album::Recovery;
 use crate::scene::{KINDS, Kind, Profile, kind_named};
@@ -51,6 +52,8 @@ impl ShowSource {
         let play = PlaySettings::with(&Vec::from_iter(
             rest.extract_if(.., |given| is_show_file && PlaySettings::has(&given.name)),
         ))?;
+        let wall = Vec::from_iter(rest.extract_if(.., |given| is_show_file && given.name.starts_with(wall::PREFIX)));
+        let wall = Wall::new(wall, stage.rotate)?;
         let mut scenes: Vec<_> = match self.lone_kind {
             Some(kind) => vec![SceneEntry::new(kind, rest)?],
             None => scenes.into_iter().map(|table| self.scene(table, &rest)).collect::<Result<_>>()?,
@@ -69,6 +72,7 @@ impl ShowSource {
             recovery: self.recovery.clone(),
             stage,
             play,
+            wall,
             profile,
             scenes,
         })
@@ -116,7 +120,7 @@ impl ShowSource {
 }
 
 fn is_shared(given: &Assignment) -> bool {
-    StageSettings::has(&given.name) || PlaySettings::has(&given.name)
+    StageSettings::has(&given.name) || PlaySettings::has(&given.name) || given.name.starts_with(wall::PREFIX)
 }
 
 fn stage_and_profile(given: &[Assignment]) -> Result<(StageSettings, Profile)> {

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::wall::WallSettings;
 use super::{PlaySettings, StageSettings};
 use crate::scene::KINDS;
 use crate::settings::{SettingInfo, Settings};
@@ -22,6 +23,9 @@ pub fn schema() -> Value {
         "items": { "oneOf": Vec::from_iter(KINDS.iter().map(|kind| scene(kind.name, properties_of((kind.settings)())))) },
     });
     properties.insert("scene".into(), scenes);
+    let (description, wall) = ("One frame across several monitors", properties_of(WallSettings::infos()));
+    let wall = json!({ "description": description, "type": "object", "required": ["monitors"], "properties": wall, "additionalProperties": false });
+    properties.insert("wall".into(), wall);
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An emberfield show",

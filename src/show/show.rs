@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::matching::match_scenes;
 use super::timeline::Timeline;
-use super::{PlaySettings, SceneEntry, SceneId, StageSettings};
+use super::{PlaySettings, SceneEntry, SceneId, StageSettings, Wall};
 use crate::core::math::FrameRate;
 use crate::media::album::Recovery;
 use crate::render::RenderPath;
@@ -31,14 +31,17 @@ pub struct Show {
     pub recovery: Recovery,
     pub stage: StageSettings,
     pub play: PlaySettings,
+    pub wall: Option<Wall>,
     pub profile: Profile,
     /// At least one.
     pub scenes: Vec<SceneEntry>,
 }
 
 impl Show {
+    /// Of the whole frame. By default, each monitor of a wall has the profile's size.
     pub fn size(&self) -> UVec2 {
-        self.stage.size.unwrap_or(self.profile.size)
+        let whole = |wall: &Wall| wall.frame(wall.monitors[0].1.rotated_size(self.profile.size));
+        self.stage.size.or(self.wall.as_ref().map(whole)).unwrap_or(self.profile.size)
     }
 
     pub fn fps(&self) -> FrameRate {

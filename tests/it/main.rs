@@ -25,4 +25,5 @@ mod shows;
 mod support;
 mod usage_hints;
 mod visitors;
+mod wall;
 mod window;

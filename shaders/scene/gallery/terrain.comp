@@ -16,30 +16,38 @@ const float USUAL_PARTICLE = 4.0;
 
 const vec3 SCATTER = vec3(11.0, 3.0, 11.0);
 
-// What the particles of one cell share.
+// What the particles of one cell share. Halves, since the Raspberry Pi has too few registers for floats.
 struct Heap {
     vec3 position; // from the eye
-    float depth;
-    float density;
-    uint seed;
+    uint density_and_seed;
     float details; // how many of them may show; the last is fading
-    float blur;
-    vec2 streak;
-    float gain; // makes up for those that a blur or a streak leaves out
-    vec4 light; // the nearest node's position and strength
+    uint blur_and_gain; // the gain makes up for those that a blur or a streak leaves out
+    uint streak;
+    uvec2 light; // the way from the nearest node in its reaches, and its strength
 };
+
+float density_of(uint density_and_seed) {
+    return min(2.0 * unpackSnorm2x16(density_and_seed).x, 1.0);
+}
+
+// Light reaches twice as far up as along the ground.
+vec3 in_reaches(vec3 offset) {
+    return offset * vec3(1.0, 0.5, 1.0) / ground.light_reach;
+}
 
 vec3 ramp_at(float share) {
     return share < 0.25 ? ground.ramp[0].rgb : share < 0.62 ? ground.ramp[1].rgb : share < 0.93 ? ground.ramp[2].rgb : ground.ramp[3].rgb;
 }
 
 Sprite particle_of(Heap heap, uint detail) {
-    uint seed = hash(heap.seed + detail * 0x9e3779b9u);
+    uint cell_seed = heap.density_and_seed >> 16;
+    float density = density_of(heap.density_and_seed);
+    uint seed = hash(cell_seed + detail * 0x9e3779b9u);
     vec4 random = unpackUnorm4x8(seed);
     vec3 position = heap.position;
-    float size = mix(2.0, 5.0, heap.density);
+    float size = mix(2.0, 5.0, density);
     float twinkle = sin(TAU * (random.y + ground.twinkle_phase));
-    float light = mix(0.45, 1.0, heap.density) * (0.8 + 0.2 * twinkle);
+    float light = mix(0.45, 1.0, density) * (0.8 + 0.2 * twinkle);
     float reach = ground.reach, heat = random.x;
 
     if (detail > 0u) {
@@ -49,24 +57,24 @@ Sprite particle_of(Heap heap, uint detail) {
         // Ever more particles show from ever nearer, each finer, which keeps their number on screen about constant.
         float fineness = inversesqrt(float(detail));
         size *= ground.detail_size * sqrt(fineness) * mix(0.55, 1.7, a.w * a.w * a.w);
-        light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, heap.density);
+        light *= mix(0.4, 1.0, b.w) * smoothstep(0.0, 0.5, density);
         reach = min(reach, ground.detail_reach * fineness);
     }
 
-    float lit = 0.0;
     if (has(SCENIC)) {
-        vec3 from_node = (position - heap.light.xyz) * (vec3(1.0, 0.5, 1.0) / ground.light_reach);
+        vec4 node = vec4(unpackHalf2x16(heap.light.x), unpackHalf2x16(heap.light.y));
+        vec3 from_node = node.xyz + in_reaches(position - heap.position);
         float squared = dot(from_node, from_node);
-        lit = heap.light.w * max(1.0 - squared, 0.0) / (1.0 + 5.0 * squared);
+        float lit = node.w * max(1.0 - squared, 0.0) / (1.0 + 5.0 * squared);
         // Crests are hotter and brighter than hollows.
         float crest = clamp((heap.position.y - ground.target_height) / 70.0, -1.0, 1.0);
-        light *= (0.8 + 0.3 * crest + 1.7 * lit) * heap.gain * clamp(heap.details - float(detail), 0.0, 1.0);
+        light *= (0.8 + 0.3 * crest + 1.7 * lit) * unpackHalf2x16(heap.blur_and_gain).y * clamp(heap.details - float(detail), 0.0, 1.0);
         heat = heat * 0.94 + 0.13 * crest + 0.45 * lit;
-        if (detail == 0u && heap.density < NODE_DENSITY && random.w < 0.3 * heap.density) {
+        if (detail == 0u && density < NODE_DENSITY && random.w < 0.3 * density) {
             float age = fract(random.z + ground.rise_phase * (random.y < 0.5 ? 1.0 : 2.0));
             position += vec3(mix(-10.0, 10.0, random.x) + 9.0 * age + 1.5 * twinkle, RISE, mix(-8.0, 8.0, random.y) * age) * age;
             light *= 9.0 * age * (1.0 - age) * (1.0 - age);
-            size *= mix(1.7, 0.8, smoothstep(300.0, 1200.0, heap.depth)) * (1.0 - 0.45 * age);
+            size *= mix(1.7, 0.8, smoothstep(300.0, 1200.0, length(heap.position.xz))) * (1.0 - 0.45 * age);
             heat = 1.05 - 0.6 * age;
         }
     }
@@ -89,20 +97,21 @@ Sprite particle_of(Heap heap, uint detail) {
         // Near particles grow more slowly than perspective has it, or they would be blots.
         diameter *= inversesqrt(1.0 + diameter * (1.0 / 5.0));
         // From afar, some of the cells that will hold nodes are lights already.
-        if (detail == 0u && heap.density > NODE_DENSITY && heap.seed < ground.hint_seeds) {
+        if (detail == 0u && density > NODE_DENSITY && cell_seed < ground.hint_seeds) {
             float hint = smoothstep(0.9, 1.25, depth / max(ground.hints_from, 1.0));
             diameter = mix(diameter, 2.6 + 2600.0 / (depth + 200.0), hint);
             light = mix(light, 1.7 + 0.8 * twinkle, hint);
             colour = hint > 0.5 ? ground.node_colour.rgb : colour;
         }
-        float squared = diameter * diameter + heap.blur * heap.blur, sharpness = diameter * inversesqrt(squared);
+        float blur = unpackHalf2x16(heap.blur_and_gain).x;
+        float squared = diameter * diameter + blur * blur, sharpness = diameter * inversesqrt(squared);
         // They dim less than they spread, as highlights do, and some much less.
         light *= ground.brightness * sharpness * mix(0.25 + 0.75 * sharpness, 1.6 - 0.6 * sharpness, random.w * random.w);
         diameter /= sharpness;
     } else {
         diameter = min(diameter, LARGEST_PARTICLE);
     }
-    return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, heap.streak * batch.scale,
+    return Sprite((clip.xy / depth + 1.0) * ground.half_frame * batch.scale, unpackHalf2x16(heap.streak),
                   diameter * batch.scale, light * fog * integrity, colour);
 }
 
@@ -127,23 +136,25 @@ float details_in_view(vec4 clip) {
 // Blurs and streaks cover more pixels, so the finest particles are left out in proportion, and a cell costs the same.
 void add_scenery(inout Heap heap, vec4 clip) {
     float depth = max(clip.w, 1.0);
-    heap.blur = min(ground.defocus * max(ground.focus / depth - 1.1, 0.0) / 0.9 + ground.least_blur * min(ground.focus / depth, 1.0), WIDEST_BLUR);
+    float blur = min(ground.defocus * max(ground.focus / depth - 1.1, 0.0) / 0.9 + ground.least_blur * min(ground.focus / depth, 1.0), WIDEST_BLUR);
     float smear = 0.0;
     if (has(STREAKED)) {
         vec4 earlier = ground.earlier_to_clip * vec4(heap.position, 1.0);
         vec2 moved = (clip.xy / depth - earlier.xy / max(earlier.w, 1.0)) * ground.half_frame * ground.shutter;
         smear = clamp(length(moved) - 0.8 * USUAL_PARTICLE, 0.0, LONGEST_SMEAR);
-        heap.streak = moved * (0.5 * smear / max(length(moved), 1e-3));
+        heap.streak = packHalf2x16(moved * (0.5 * batch.scale * smear / max(length(moved), 1e-3)));
     }
-    float width = USUAL_PARTICLE + 0.7 * heap.blur;
+    float width = USUAL_PARTICLE + 0.7 * blur;
     float kept = USUAL_PARTICLE * USUAL_PARTICLE / ((width + smear) * (width + 0.7 * smear));
     float ratio = ground.detail_reach / max(depth, FULL_DETAIL_DEPTH);
     heap.details = min(heap.details, 1.0 + sqrt(kept) + ratio * ratio * kept);
-    heap.gain = min(inversesqrt(kept), 3.0);
+    heap.blur_and_gain = packHalf2x16(vec2(blur, min(inversesqrt(kept), 3.0)));
 
     uvec2 texel = uvec2(floor_to_int((heap.position.xz + ground.eye_on_map) / LIGHT_TEXEL)) % LIGHT_MAP_SIDE;
     uint index = texel.y * LIGHT_MAP_SIDE + texel.x;
-    heap.light = lights.entries[light_map.bytes[index / 16u][index / 4u % 4u] >> 8u * (index % 4u) & 255u];
+    vec4 node = lights.entries[light_map.bytes[index / 16u][index / 4u % 4u] >> 8u * (index % 4u) & 255u];
+    vec3 from_node = in_reaches(heap.position - node.xyz);
+    heap.light = uvec2(packHalf2x16(from_node.xy), packHalf2x16(vec2(from_node.z, node.w)));
 }
 
 // One thread takes a run of one cell's particles, so that the cell is read and culled once for all of them.
@@ -151,10 +162,10 @@ void simulate(uint index) {
     // By the workgroup, which lies within one chunk, so that the driver sees one load for all its threads.
     ChunkInstance instance = chunk_instances.entries[(batch.first + gl_WorkGroupID.x * GROUP_SIZE) / CHUNK_CELLS];
     Cell cell = terrain[instance.slot * CHUNK_CELLS + index % CHUNK_CELLS];
-    float density = min(2.0 * unpackSnorm2x16(cell.density_and_seed).x, 1.0);
     vec3 position = vec3(instance.corner + cell.ground, cell.height - ground.eye_height).xzy;
     vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
-    Heap heap = Heap(position, clip.w, density, cell.density_and_seed >> 16, density < 0.0 ? 0.0 : details_in_view(clip), 0.0, vec2(0.0), 1.0, vec4(0.0));
+    float details = density_of(cell.density_and_seed) < 0.0 ? 0.0 : details_in_view(clip);
+    Heap heap = Heap(position, cell.density_and_seed, details, 0u, 0u, uvec2(0u));
     if (has(SCENIC) && heap.details > float(instance.detail)) {
         add_scenery(heap, clip);
     }

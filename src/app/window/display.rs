@@ -9,7 +9,7 @@ use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::monitor::MonitorHandle;
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
 use super::Mode;
 use crate::show::Show;
@@ -73,6 +73,9 @@ pub fn monitors() -> Result<Vec<Monitor>> {
 }
 
 pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode) -> Result<Window> {
+    if show.wall.is_some() {
+        return create(event_loop, Window::default_attributes().with_visible(false));
+    }
     // A kiosk does not wait for a monitor that is still switched off: it moves there later.
     let chosen =
         named_monitor(event_loop, show).or_else(|error| if mode == Mode::Kiosk { Ok(None) } else { Err(error) })?;
@@ -85,17 +88,21 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, show: &Show, mode: Mode)
             size *= (room * LARGEST_SHARE_OF_MONITOR / size).min_element().clamp(0.1, 1.0);
         }
     }
-    let mut attributes = Window::default_attributes().with_title("emberfield");
+    let mut attributes = Window::default_attributes();
     attributes = attributes.with_inner_size(PhysicalSize::new(size.x.round() as u32, size.y.round() as u32));
     if let Some(monitor) = &chosen {
         attributes = attributes.with_position(monitor.position());
     }
     let attributes = attributes.with_fullscreen(show.stage.fullscreen.then_some(Fullscreen::Borderless(chosen)));
-    event_loop.create_window(attributes).context("cannot open a window")
+    create(event_loop, attributes)
+}
+
+pub(super) fn create(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Window> {
+    event_loop.create_window(attributes.with_title("emberfield")).context("cannot open a window")
 }
 
 /// The monitor that the show asks for, if it does.
-pub(super) fn named_monitor(event_loop: &ActiveEventLoop, show: &Show) -> Result<Option<MonitorHandle>> {
+fn named_monitor(event_loop: &ActiveEventLoop, show: &Show) -> Result<Option<MonitorHandle>> {
     let Some(wanted) = &show.stage.monitor else { return Ok(None) };
     let names: Vec<_> = event_loop.available_monitors().map(|monitor| name_of(&monitor)).collect();
     place_among(&names, wanted).map(|place| event_loop.available_monitors().nth(place))
@@ -113,7 +120,7 @@ pub(super) fn place_among(names: &[String], wanted: &str) -> Result<usize> {
     )
 }
 
-fn name_of(monitor: &MonitorHandle) -> String {
+pub(super) fn name_of(monitor: &MonitorHandle) -> String {
     monitor.name().unwrap_or_else(|| "unnamed".into())
 }
 

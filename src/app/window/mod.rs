@@ -8,10 +8,13 @@ mod lockdown;
 mod open_window;
 mod options;
 mod pace;
+mod placement;
 mod presenter;
 mod preview;
 mod profiler;
 mod reloader;
+mod screen;
+mod test_pattern;
 mod transport;
 mod x11;
 
@@ -61,9 +64,9 @@ impl ApplicationHandler for Application<'_> {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         if let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) {
-            let outcome = window.handle(event_loop, &event);
+            let outcome = window.handle(event_loop, id, &event);
             self.stop_on_error(event_loop, outcome);
         }
     }

@@ -9,11 +9,13 @@ use anyhow::{Result, bail};
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use super::lockdown::Lockdown;
 use super::pace::Pace;
-use super::presenter::{Outcome, Presenter, size_of_window};
+use super::placement::Placement;
+use super::presenter::{Outcome, Presenter};
+use super::screen::size_of_window;
 use super::{Mode, WindowOptions, display};
 use crate::app::panel::Panel;
 use crate::gpu::check_validation;
@@ -26,6 +28,8 @@ pub struct OpenWindow<'a> {
     window: Arc<Window>,
     options: WindowOptions<'a>,
     lockdown: Option<Lockdown>,
+    /// A kiosk and a wall keep their windows on their monitors.
+    placement: Option<Placement>,
     pace: Pace,
     is_hidden: bool,
     /// What came of the last frame.
@@ -37,19 +41,22 @@ pub struct OpenWindow<'a> {
 impl<'a> OpenWindow<'a> {
     pub fn open(event_loop: &ActiveEventLoop, show: Show, mut options: WindowOptions<'a>) -> Result<Self> {
         let window = Arc::new(display::open_window(event_loop, &show, options.mode)?);
-        let lockdown = (options.mode == Mode::Kiosk).then(|| Lockdown::new(window.clone()));
-        let mut presenter = Presenter::open(window.clone(), show, options.mode, options.start)?;
+        let (is_kiosk, wall) = (options.mode == Mode::Kiosk, show.wall.clone());
+        let lockdown = is_kiosk.then(|| Lockdown::new(&window));
+        let placement = (is_kiosk || wall.is_some()).then(|| Placement::new(window.clone(), is_kiosk));
+        let mut presenter = Presenter::open(window.clone(), show, wall, options.mode, options.start)?;
         options.journal.publish()?;
         presenter.playback.journal = std::mem::take(&mut options.journal);
         let now = Instant::now();
         let closes = options.duration.map(|seconds| now + Duration::from_secs_f64(seconds));
         let pace = Pace::new(now);
-        let has_panel = presenter.playback.show().stage.panel && lockdown.is_none();
+        let has_panel = presenter.playback.show().stage.panel && placement.is_none();
         let mut open = Self {
             presenter,
             window,
             options,
             lockdown,
+            placement,
             pace,
             is_hidden: false,
             outcome: Outcome::Shown,
@@ -62,7 +69,7 @@ impl<'a> OpenWindow<'a> {
         Ok(open)
     }
 
-    pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
+    pub fn handle(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: &WindowEvent) -> Result<()> {
         let seconds = self.pace.step(Instant::now(), self.presenter.playback.show().fps());
         if !self.presenter.run(seconds * self.options.speed) {
             event_loop.exit();
@@ -70,7 +77,10 @@ impl<'a> OpenWindow<'a> {
         if self.presenter.profiler.open_panel().is_some_and(|panel| panel.takes(&self.window, event)) {
             return Ok(());
         }
+        let is_own = id == self.window.id();
         match (event, &mut self.lockdown) {
+            // A wall's windows come and go, and are drawn together.
+            (WindowEvent::RedrawRequested | WindowEvent::Occluded(_) | WindowEvent::Destroyed, _) if !is_own => {}
             (WindowEvent::RedrawRequested, _) => return self.draw(),
             (WindowEvent::Occluded(hidden), _) => self.is_hidden = *hidden,
             (WindowEvent::Destroyed, Some(_)) => bail!("the window was destroyed"),
@@ -81,7 +91,7 @@ impl<'a> OpenWindow<'a> {
             }
             _ => {}
         }
-        self.presenter.handle(event)
+        self.presenter.handle(id, event)
     }
 
     /// Asks for a frame if one is due, and sleeps until there is something to do.
@@ -96,7 +106,8 @@ impl<'a> OpenWindow<'a> {
             self.next_poll = now + POLL_INTERVAL;
             self.poll(event_loop)?;
         }
-        let mut is_idle = self.is_hidden || size_of_window(&self.window).min_element() == 0;
+        let is_wall = self.presenter.wall.is_some();
+        let mut is_idle = !is_wall && (self.is_hidden || size_of_window(&self.window).min_element() == 0);
         if let Some(preview) = &mut self.presenter.preview {
             preview.update_caption(&self.window);
             is_idle |= preview.is_on_screen()
@@ -104,10 +115,11 @@ impl<'a> OpenWindow<'a> {
                 && self.presenter.profiler.open_panel().is_none();
         }
         if !is_idle && self.pace.takes_frame(now, self.presenter.playback.show().fps()) {
-            match self.outcome {
-                // Wayland asks for no redraw until the last frame has been used, and one that failed never is.
-                Outcome::NotShown => self.handle(event_loop, &WindowEvent::RedrawRequested)?,
-                Outcome::Shown | Outcome::Recovered => self.window.request_redraw(),
+            // Wayland asks for no redraw until the last frame has been used, and one that failed never is.
+            if is_wall || self.outcome == Outcome::NotShown {
+                self.handle(event_loop, self.window.id(), &WindowEvent::RedrawRequested)?;
+            } else {
+                self.window.request_redraw();
             }
         }
         let wake = if is_idle { self.next_poll } else { self.next_poll.min(self.pace.next_frame) };
@@ -120,9 +132,7 @@ impl<'a> OpenWindow<'a> {
         if self.presenter.playback.gpu().reload_shaders() {
             self.window.request_redraw();
         }
-        if let Some(lockdown) = &mut self.lockdown {
-            lockdown.enforce(event_loop, self.presenter.playback.show());
-        }
+        self.placement.iter_mut().for_each(|placement| placement.enforce(event_loop, &mut self.presenter));
         self.poll_hooks()
     }
 
@@ -137,6 +147,7 @@ impl<'a> OpenWindow<'a> {
         match (typed.logical_key.as_ref(), &mut self.presenter.preview) {
             (Key::Named(NamedKey::Escape), _) if !typed.repeat && !takes_escape => event_loop.exit(),
             (Key::Character(_), None) if takes_text => {}
+            _ if self.placement.is_some() => {}
             (Key::Named(NamedKey::F11) | Key::Character("f" | "F"), _) if !typed.repeat => {
                 self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
             }

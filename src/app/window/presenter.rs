@@ -1,4 +1,4 @@
-//! A playback on a window's surface: its input, its frames, and starting over when the device is lost.
+//! A playback on a window, or on a wall's windows: its input, its frames, and starting over when the device is lost.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::UVec2;
 use winit::event::WindowEvent;
-use winit::window::Window;
+use winit::window::{Window, WindowId};
 
 use super::preview::Preview;
 use super::profiler::FrameProfiler;
-use super::{Mode, events};
+use super::screen::{Screen, size_of_window};
+use super::{Mode, events, test_pattern};
 use crate::core::input::Event;
 use crate::engine::{Playback, Target, View, device_options};
 use crate::gpu::{DeviceOptions, Gpu, Loss, Swapchain};
+use crate::render::Overlay;
 use crate::scene::RenderMode;
 use crate::scene::title::NoParticles;
-use crate::show::{Playhead, Show};
+use crate::show::{Playhead, Show, Wall};
 
 /// After so many failures without a frame between them, only a new process can help.
 const MOST_FAILURES_IN_A_ROW: u32 = 8;
@@ -30,15 +32,23 @@ pub struct Presenter {
     /// There where the window shows an export's frames, and sets the time itself.
     pub(super) preview: Option<Preview>,
     pub(super) profiler: FrameProfiler,
-    /// None from a loss until it has been made anew.
-    swapchain: Option<Swapchain>,
-    /// When the swapchain last took a picture.
+    /// The window itself, or else those of the wall's monitors that are on.
+    pub(super) screens: Vec<Screen>,
+    pub(super) wall: Option<Wall>,
+    /// The size of the wall's upright monitors, which is that of the first.
+    monitor_size: UVec2,
+    /// With what it was made for.
+    test_pattern: Option<(Wall, UVec2, Overlay)>,
+    /// Whether a loss has taken the swapchains, and none has been made since.
+    is_rebuilding: bool,
+    /// When a picture was last shown.
     presented: Option<Instant>,
     retry_state: Option<RetryState>,
     has_warned_of_narrowness: bool,
     has_input_method: bool,
     /// A pointer's move waits for the next event, which may show that it only echoes a touch.
     held_move: Option<Event>,
+    /// A wall never shows this one. It stands for the display, whichever monitors come and go.
     window: Arc<Window>,
 }
 
@@ -61,11 +71,12 @@ pub enum Outcome {
 }
 
 impl Presenter {
-    /// `start` is in seconds of the show.
-    pub fn open(window: Arc<Window>, show: Show, mode: Mode, start: f64) -> Result<Self> {
+    /// `start` is in seconds of the show. With a `wall`, it has no screens until it is given some.
+    pub fn open(window: Arc<Window>, show: Show, wall: Option<Wall>, mode: Mode, start: f64) -> Result<Self> {
         let gpu = Gpu::open(&device_options(&show), Some(&*window))?;
         let preview = (mode == Mode::Preview).then(|| Preview::new(&show, start));
-        let frame = show.stage.rotate.rotated_size(size_of_window(&window).max(UVec2::ONE));
+        let own_size = show.stage.rotate.rotated_size(size_of_window(&window).max(UVec2::ONE));
+        let frame = if wall.is_some() { show.size() } else { own_size };
         let mut playback =
             Playback::new(&gpu, show, frame, if preview.is_some() { RenderMode::Preview } else { RenderMode::Live })?;
         playback.director.playhead = Playhead::at(&playback.director.timeline, start);
@@ -77,7 +88,11 @@ impl Presenter {
             playback,
             preview,
             profiler: FrameProfiler::default(),
-            swapchain: None,
+            screens: Vec::from_iter(wall.is_none().then(|| Screen::new(window.clone(), 0))),
+            wall,
+            monitor_size: UVec2::ONE,
+            test_pattern: None,
+            is_rebuilding: false,
             presented: None,
             retry_state: None,
             has_warned_of_narrowness: false,
@@ -97,12 +112,18 @@ impl Presenter {
         }
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+    pub fn handle(&mut self, window: WindowId, event: &WindowEvent) -> Result<()> {
         if let Some(typed) = events::typed(event).filter(|_| self.playback.takes_text()) {
             return typed.into_iter().try_for_each(|input| self.deliver(input));
         }
-        let (view, frame) = (self.view(), self.playback.frame_size());
-        let Some(input) = events::translate(event, |pixel| view.place_in_frame(pixel, frame)) else { return Ok(()) };
+        let Some(screen) = self.screens.iter().find(|screen| screen.window.id() == window) else { return Ok(()) };
+        let (view, frame) = (self.view(screen.place), self.playback.frame_size());
+        let size = screen.swapchain.as_ref().and_then(Swapchain::size).unwrap_or(UVec2::ONE).as_vec2();
+        // The focus goes from one of a wall's windows to the next under a visitor's hands.
+        let input = events::translate(event, |pixel| view.place_in_frame(pixel / size, frame));
+        let Some(input) = input.filter(|&input| input != Event::FocusLost || self.wall.is_none()) else {
+            return Ok(());
+        };
         self.held_move.take_if(|held| held.is_echo_of(&input));
         self.release_held_move()?;
         match input {
@@ -122,7 +143,7 @@ impl Presenter {
         self.release_held_move()?;
         let takes_text = self.playback.takes_text();
         if std::mem::replace(&mut self.has_input_method, takes_text) != takes_text {
-            self.window.set_ime_allowed(takes_text);
+            self.screens.iter().for_each(|screen| screen.window.set_ime_allowed(takes_text));
         }
         if self.retry_state.is_some_and(|state| Instant::now() < state.retry) {
             return Ok(Outcome::NotShown);
@@ -141,8 +162,11 @@ impl Presenter {
         }
     }
 
-    fn view(&self) -> View {
-        View { rotation: self.playback.show().stage.rotate, ..View::whole(self.playback.frame_size()) }
+    fn view(&self, place: usize) -> View {
+        match &self.wall {
+            Some(wall) => View { part: wall.part(place, self.monitor_size), rotation: wall.monitors[place].1 },
+            None => View { rotation: self.playback.show().stage.rotate, ..View::whole(self.playback.frame_size()) },
+        }
     }
 
     fn deliver(&mut self, input: Event) -> Result<()> {
@@ -157,45 +181,59 @@ impl Presenter {
     }
 
     fn try_to_draw(&mut self) -> Result<bool> {
-        let mut swapchain = self.swapchain.take().map_or_else(|| self.rebuild(), Ok)?;
-        let is_shown = self.draw_on(&mut swapchain);
-        self.swapchain = Some(swapchain);
-        is_shown
-    }
-
-    fn draw_on(&mut self, swapchain: &mut Swapchain) -> Result<bool> {
-        let Some(size) = swapchain.fit(size_of_window(&self.window))? else { return Ok(false) };
-        self.playback.resize(self.playback.show().stage.rotate.rotated_size(size));
-        self.profiler.prepare(&mut self.playback, &self.window, self.preview.is_none())?;
-        let view = self.view();
-        match &mut self.preview {
-            Some(preview) => preview.draw(&mut self.playback, view, swapchain),
-            None if self.presented.is_some_and(|at| at.elapsed() < REFRESH_INTERVAL)
-                && self.playback.keeps_last_picture()? =>
-            {
-                Ok(true)
-            }
-            None => {
-                self.presented = self.playback.draw(view, Target::Window(swapchain, &[]))?.map(|_| Instant::now());
-                Ok(self.presented.is_some())
-            }
-        }
-    }
-
-    fn rebuild(&mut self) -> Result<Swapchain> {
-        if self.retry_state.is_some_and(|state| state.loss == Loss::Device) {
+        if self.is_rebuilding && self.retry_state.is_some_and(|state| state.loss == Loss::Device) {
             // By name, or a GPU that is still resetting would hand the show to a software driver for good.
             let device = Some(self.playback.gpu().adapter.name.clone());
             let options = DeviceOptions { device, ..device_options(self.playback.show()) };
             self.playback.move_to(&Gpu::open(&options, Some(&*self.window))?)?;
         }
-        Swapchain::new(self.playback.gpu(), self.window.clone())
+        for screen in self.screens.iter_mut().filter(|screen| screen.swapchain.is_none()) {
+            screen.swapchain = Some(Swapchain::new(self.playback.gpu(), screen.window.clone())?);
+            self.presented = None;
+        }
+        self.is_rebuilding = false;
+        let mut first = None;
+        for Screen { swapchain, window, place } in &mut self.screens {
+            let size = swapchain.as_mut().map(|it| it.fit(size_of_window(window))).transpose()?.flatten();
+            first = first.or(size.map(|size| (*place, size)));
+        }
+        let Some((place, size)) = first else { return Ok(false) };
+        self.monitor_size = self.view(place).rotation.rotated_size(size);
+        self.playback.resize(self.wall.as_ref().map_or(self.monitor_size, |wall| wall.frame(self.monitor_size)));
+        self.profiler.prepare(&mut self.playback, &self.window, self.preview.is_none())?;
+        self.lay_test_pattern()?;
+        let is_fresh = self.preview.is_none() && self.presented.is_some_and(|at| at.elapsed() < REFRESH_INTERVAL);
+        if is_fresh && self.playback.keeps_last_picture()? {
+            return Ok(true);
+        }
+        let mut is_shown = false;
+        for index in 0..self.screens.len() {
+            let view = self.view(self.screens[index].place);
+            let Some(swapchain) = self.screens[index].swapchain.as_mut().filter(|it| it.is_ready()) else { continue };
+            is_shown |= match &mut self.preview {
+                Some(preview) => preview.draw(&mut self.playback, view, swapchain)?,
+                None => self.playback.draw(view, Target::Window(swapchain, &[]))?.is_some(),
+            };
+        }
+        self.presented = is_shown.then(Instant::now);
+        Ok(is_shown)
+    }
+
+    fn lay_test_pattern(&mut self) -> Result<()> {
+        let wall = self.wall.as_ref().filter(|wall| wall.shows_pattern);
+        self.test_pattern.take_if(|(made_for, size, _)| Some(&*made_for) != wall || *size != self.monitor_size);
+        if let Some(wall) = wall.filter(|_| self.test_pattern.is_none()) {
+            let overlay = test_pattern::overlay(&mut self.playback, wall, self.monitor_size)?;
+            self.test_pattern = Some((wall.clone(), self.monitor_size, overlay));
+        }
+        self.test_pattern.iter().for_each(|(.., overlay)| self.playback.overlay = Some(overlay.clone()));
+        Ok(())
     }
 
     /// Lets go of what an error has spoilt, so that the next frame makes it anew.
     fn handle_draw_error(&mut self, error: anyhow::Error) -> Result<()> {
         let (count, loss) = (self.retry_state.map_or(1, |state| state.count + 1), Loss::of(&error));
-        let was_rebuilding = self.retry_state.is_some() && self.swapchain.is_none();
+        let was_rebuilding = self.retry_state.is_some() && self.is_rebuilding;
         let (is_scenes_fault, scenes) = (loss.is_none() && !was_rebuilding, self.playback.show().scenes.len());
         if count > MOST_FAILURES_IN_A_ROW || (is_scenes_fault && (scenes == 1 || !self.playback.is_ready())) {
             return Err(error);
@@ -212,12 +250,9 @@ impl Presenter {
         if loss == Loss::Device {
             self.playback.release();
         }
-        (self.swapchain, self.presented) = (None, None);
+        self.screens.iter_mut().for_each(|screen| screen.swapchain = None);
+        (self.test_pattern, self.presented, self.is_rebuilding) = (None, None, true);
         self.retry_state = Some(RetryState { count, loss, retry: Instant::now() + RETRY_INTERVAL * (count - 1) });
         Ok(())
     }
-}
-
-pub(super) fn size_of_window(window: &Window) -> UVec2 {
-    UVec2::from_array(window.inner_size().into())
 }

@@ -19,10 +19,15 @@ fn views_show_their_parts_of_one_frame_with_its_trails() {
             let expected = whole.next(time);
             parts.playback.jump_to(time);
             for view in [left, right] {
-                let canvas = Canvas::new(parts.playback.gpu(), view.size()).unwrap();
+                let canvas = Canvas::new(parts.playback.gpu(), view.rotation.rotated_size(view.part.size())).unwrap();
                 parts.playback.draw(view, Target::Canvas(&canvas)).unwrap();
-                for (place, pixel) in Frame::new(view.size(), &parts.playback.read(&canvas).unwrap()).placed() {
-                    let source = view.place_in_frame(place.as_vec2() + 0.5, expected.size) * expected.size.as_vec2();
+                for (place, pixel) in
+                    Frame::new(view.rotation.rotated_size(view.part.size()), &parts.playback.read(&canvas).unwrap())
+                        .placed()
+                {
+                    let source = view
+                        .place_in_frame((place.as_vec2() + 0.5) / canvas.image.size.as_vec2(), expected.size)
+                        * expected.size.as_vec2();
                     assert_eq!(pixel, expected.at(source.x as u32, source.y as u32), "{place} at {time}");
                 }
             }

@@ -30,7 +30,7 @@ fn visitors_cannot_close_shrink_or_hide_it_and_staff_can_close_it() {
 }
 
 #[test]
-fn a_bare_x_server_is_filled_kept_awake_and_survives_losing_its_monitor() {
+fn a_bare_x_server_is_filled_kept_awake_and_its_monitor_is_switched_on_again() {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
     let is_awake = || desktop.screen().count(GREEN) > 0;
     save(&sandbox, &[&title(GREEN)]);
@@ -51,7 +51,8 @@ fn a_bare_x_server_is_filled_kept_awake_and_survives_losing_its_monitor() {
     });
 
     desktop.tool("xrandr", &format!("--fb {SCREEN} --output screen --off")).succeeds();
-    kiosk.logs("no monitor is called 'screen'");
+    kiosk.logs("switched on the monitor screen");
+    fills(&desktop, GREEN);
     for step in
         ["--newmode small 1 200 201 202 203 100 101 102 103", "--addmode screen small", "--output screen --mode small"]
     {

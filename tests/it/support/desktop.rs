@@ -42,9 +42,23 @@ impl Desktop {
     /// The same, with so many bits to a pixel.
     pub fn with_depth(size: &str, depth: u32) -> Self {
         let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x{depth}");
-        let mut server =
-            Process::start(Command::new("Xvfb").args(options.split(' ')).stdout(Stdio::piped()).stderr(Stdio::null()));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb died").unwrap();
+        Self::of_server(Command::new("Xvfb").args(options.split(' ')))
+    }
+
+    /// A real Xorg with no window manager, whose dummy driver has the outputs DUMMY0 to DUMMY15.
+    pub fn with_outputs() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let config = "Section \"Device\"\nIdentifier \"dummy\"\nDriver \"dummy\"\nVideoRam 65536\nEndSection\n\
+            Section \"ServerFlags\"\nOption \"AutoAddDevices\" \"off\"\nOption \"AutoAddGPU\" \"off\"\nEndSection\n";
+        std::fs::write(folder.path().join("xorg.conf"), config).unwrap();
+        let options = "-displayfd 1 -nolisten tcp -noreset -novtswitch -sharevts -config xorg.conf -logfile log";
+        Self::of_server(Command::new("/usr/lib/xorg/Xorg").args(options.split(' ')).current_dir(&folder))
+    }
+
+    fn of_server(command: &mut Command) -> Self {
+        let mut server = Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("the X server died").unwrap();
         Self { display: format!(":{number}"), processes: vec![server] }
     }
 

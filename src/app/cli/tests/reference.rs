@@ -8,7 +8,7 @@ use crate::scene::Profile;
 use crate::scene::gallery::GallerySettings;
 use crate::scene::title::TitleSettings;
 use crate::settings::{Assignment, NameOrFile, Setting, Settings};
-use crate::show::{PlaySettings, StageSettings};
+use crate::show::{PlaySettings, StageSettings, WallSettings};
 
 const REWRITE: &str = "EMBERFIELD_REWRITE_MANUAL";
 const END_MARK: &str = "<!-- end of table -->";
@@ -91,6 +91,7 @@ fn the_manual_lists_every_command_flag_and_setting() {
         ("flags", flag_table()),
         ("stage", settings::<StageSettings>(&[])),
         ("show", settings::<PlaySettings>(&[])),
+        ("wall", settings::<WallSettings>(&[])),
         ("title", settings::<TitleSettings>(TitleSettings::default().preset.assignments())),
         ("gallery", settings::<GallerySettings>(&[])),
         ("profile", settings::<Profile>(&[])),
