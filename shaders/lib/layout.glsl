@@ -309,6 +309,7 @@ const uint RAMP_STOPS = 4u;
 
 struct TerrainUniforms {
     mat4 eye_relative_to_clip;
+    mat4 particles_to_clip; // a copy for the loop: with one matrix, V3DV holds it in registers throughout, and spills
     mat4 earlier_to_clip; // the same, a moment ago
     vec4 ramp[RAMP_STOPS];
     vec4 node_colour;

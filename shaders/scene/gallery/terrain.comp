@@ -79,7 +79,7 @@ Sprite particle_of(Heap heap, uint detail) {
         }
     }
 
-    vec4 clip = ground.eye_relative_to_clip * vec4(position, 1.0);
+    vec4 clip = ground.particles_to_clip * vec4(position, 1.0);
     float depth = clip.w;
     float fog = exp(-(ground.fog_density * depth) * (ground.fog_density * depth)) * smoothstep(0.0, 0.25, 1.0 - depth / reach);
     // Far away a cell's own particle stands in for those that no longer show, so the ridges keep their light.

@@ -125,6 +125,7 @@ impl Terrain {
         let (lod, atmosphere) = (&self.chunks.lod, self.atmosphere.as_ref());
         let (earlier, since_earlier) = view.earlier.unwrap_or((view.eye_relative_to_clip, 1.0));
         let ground = sink.commands.uniform(&TerrainUniforms {
+            particles_to_clip: view.eye_relative_to_clip.to_cols_array(),
             earlier_to_clip: earlier.to_cols_array(),
             ramp: look.ramp.map(|stop| stop.extend(1.0).into()),
             node_colour: look.node.extend(1.0).into(),
