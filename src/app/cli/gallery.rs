@@ -23,7 +23,7 @@ use crate::show::{ShowSource, StageSettings};
   emberfield gallery ~/Pictures --replay visit.jsonl --out visit.mp4
 
 In the window: drag to travel, scroll or pinch to zoom, drag with the right button to turn, and click a node to open it.
-Keys: arrows or WASD travel, + and - zoom, Q and E turn, Tab chooses, Enter opens, F fills the screen, Escape closes.")]
+Keys: arrows or WASD travel, + and - zoom, Q and E turn, Tab chooses, Enter opens, / finds, F fills the screen, Escape closes.")]
 pub struct Gallery {
     /// A folder of photos, searched with its subfolders; the built-in ones if there is none
     #[arg(value_name = "DIR")]

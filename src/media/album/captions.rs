@@ -80,7 +80,11 @@ impl Captions {
                 self.problems.push(format!("{name}, line {line}: {error}"));
             }
         }
-        if first_rows.values().filter_map(|(_, row)| row.facts.date.as_ref()).any(WrittenDate::is_month_first) {
+        let dates = || first_rows.values().filter_map(|(_, row)| row.facts.date.as_ref());
+        if dates().filter_map(WrittenDate::is_ambiguous).min() == Some(true) {
+            self.problems.push(format!("{name}: its dates may be day first or month first, and are taken as day first; write them as 1954-06-12"));
+        }
+        if dates().any(WrittenDate::is_month_first) {
             for (_, row) in self.by_photo.iter_mut().filter(|(photo, _)| !captioned_deeper.contains(photo)) {
                 row.facts.date = row.facts.date.take().map(WrittenDate::with_month_first);
             }

@@ -91,6 +91,11 @@ impl WrittenDate {
         self.date.is_some_and(|date| date.month > 12)
     }
 
+    /// Whether it reads as well either way round; none if it was not written with two numbers before the year.
+    pub fn is_ambiguous(&self) -> Option<bool> {
+        self.date.filter(|date| self.is_reversible && date.month != date.day).map(|date| date.month.max(date.day) <= 12)
+    }
+
     pub fn with_month_first(self) -> Self {
         let swapped = |date: Date| Date { month: date.day, day: date.month, ..date };
         Self {

@@ -177,7 +177,10 @@ impl GalleryState {
             (_, true) => {}
             (Key::Escape | Key::Open, _) if self.finder.is_open => self.act(Action::Find),
             (Key::Escape, _) => self.act(Action::Clear),
-            (Key::Find, _) => self.find(|finder, _| finder.is_open = true),
+            (Key::Find, _) => {
+                let has_controls = self.behaviour.style.is_on;
+                self.find(|finder, _| finder.is_open = has_controls)
+            }
             (Key::Erase, _) => self.find(|finder, _| _ = finder.choice.words.pop()),
             (Key::Next, _) => self.choose(1),
             (Key::Previous, _) => self.choose(-1),

@@ -37,7 +37,7 @@ const MOST_LARGE_NODES: u32 = 24;
 const PHOTO_PARTICLES: (f32, [usize; 2]) = (0.7, [2000, 70_000]);
 /// How often the scripted visitor looks at the screen.
 const TOUR_STEP_SECONDS: f64 = 1.0 / 60.0;
-/// Retracing a day of the attract tour takes some seconds. A later frame skips the time between.
+/// Retracing a day of the attract tour takes about half a minute. A later frame skips the time between.
 const LONGEST_RETRACED_SECONDS: f64 = 86_400.0;
 
 /// What lasts from one of a gallery's turns in a show to the next.

@@ -39,6 +39,15 @@ fn a_table_is_month_first_if_any_of_its_dates_must_be() {
 }
 
 #[test]
+fn dates_that_read_both_ways_are_reported() {
+    for (date, problems) in [("6/12/1954", 1), ("6/13/1954", 0), ("6/6/1954", 0)] {
+        let folder =
+            folder_with(&[("a.png", &png(0)), ("captions.csv", format!("file,date\na.png,{date}\n").as_bytes())]);
+        assert_eq!(check(folder.path(), CaptionSource::Auto).unwrap().problems.len(), problems, "{date}");
+    }
+}
+
+#[test]
 fn a_year_of_two_digits_is_reported_and_costs_only_the_date() {
     let folder = folder_with(&[("a.png", &png(0)), ("captions.csv", b"file,title,date\na.png,Harbour,6/12/54\n")]);
     let report = check(folder.path(), CaptionSource::Auto).unwrap();

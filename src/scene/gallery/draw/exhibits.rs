@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::photo_particles::PhotoParticles;
-use super::photos::Photos;
+use super::photos::{Photos, framed};
 use super::texts::Texts;
 use super::{details, nodes, widgets};
 use crate::gpu::{Blend, Commands, DrawPass, Program, shaders};
@@ -50,7 +50,7 @@ impl Exhibits {
     /// Whether every thumbnail and text that a view shows has arrived.
     pub fn is_complete(&self, view: &GalleryView) -> bool {
         let is_whole = |photo| self.photos.thumbnails.find(photo, view.time).2 == 1.0;
-        view.nodes.iter().all(|node| node.photo_share() == 0.0 || is_whole(node.photo)) && self.texts.are_all_set()
+        framed(view).all(|node| node.photo_share() == 0.0 || is_whole(node.photo)) && self.texts.are_all_set()
     }
 
     pub fn draw(&self, pass: &DrawPass, view: &GalleryView) -> Result<()> {

@@ -22,7 +22,7 @@ pub struct FullSize {
     pub image: Image,
     pub small: Picture,
     /// Whether its file has more pixels than `image`.
-    is_shrunk: bool,
+    pub is_shrunk: bool,
     pub part: Option<(Part, Image)>,
     pub caption_image: Option<Image>,
     caption: Caption,

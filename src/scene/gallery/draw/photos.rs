@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
+use glam::Vec2;
 
 use super::full_size::{FullSize, texture};
 use super::thumbnails::Thumbnails;
+use crate::core::math::Rect;
 use crate::gpu::Commands;
 use crate::media::album::{Album, LoadRequest, Loaded, Loader};
 use crate::scene::gallery::typeset::Lettering;
@@ -15,6 +17,8 @@ const FULL_SIZE_PHOTOS: usize = 3;
 /// Keeps a frame short when many pictures are ready at once.
 const UPLOADED_PIXELS_PER_FRAME: u32 = 2 * 512 * 512;
 const MOST_REQUESTS: usize = 48;
+/// More than a node's largest radius, as a share of the frame's shorter side.
+const FRAME_MARGIN: f32 = 0.12;
 
 pub struct Photos {
     loader: Loader,
@@ -52,7 +56,7 @@ impl Photos {
         waits: bool,
     ) -> Result<()> {
         let exists = |photo| album.name(photo).is_some();
-        self.thumbnails.keep(view.nodes.iter().map(|node| node.photo), exists);
+        self.thumbnails.keep(framed(view).map(|node| node.photo), exists);
         self.full_size.retain(|whole| exists(whole.photo) || is_open(view, whole.photo));
         let mut pixels = 0;
         loop {
@@ -86,7 +90,7 @@ impl Photos {
     /// The most urgent first: what is open, then what shows on nodes, then the rest in case it will.
     fn missing(&self, view: &GalleryView) -> ArrayVec<LoadRequest, MOST_REQUESTS> {
         let thumbnails = |wanted: fn(&NodeView) -> bool| {
-            view.nodes.iter().rev().filter(move |node| wanted(node)).map(|node| LoadRequest::Thumbnail(node.photo))
+            framed(view).filter(move |node| wanted(node)).map(|node| LoadRequest::Thumbnail(node.photo))
         };
         let open = view.details.iter().rev().map(|detail| LoadRequest::Detail(detail.photo));
         let part = view.details.last().and_then(|detail| {
@@ -122,15 +126,23 @@ impl Photos {
             }
             LoadRequest::Part(photo, part) => {
                 for whole in &mut self.full_size {
-                    whole.part = (whole.photo == photo)
-                        .then(|| texture(commands, &loaded.levels))
-                        .transpose()?
-                        .map(|it| (part, it));
+                    let is_its_own = whole.photo == photo;
+                    whole.is_shrunk &= !(is_its_own && loaded.failed);
+                    let image =
+                        (is_its_own && !loaded.failed).then(|| texture(commands, &loaded.levels)).transpose()?;
+                    whole.part = image.map(|image| (part, image));
                 }
             }
         }
         Ok(())
     }
+}
+
+/// The nodes in the frame or close to it, topmost first. Many more may lie outside, and need no thumbnail.
+pub fn framed(view: &GalleryView) -> impl Iterator<Item = &NodeView> {
+    let frame =
+        Rect { min: Vec2::ZERO, max: view.frame.as_vec2() }.grown(FRAME_MARGIN * view.frame.min_element() as f32);
+    view.nodes.iter().rev().filter(move |node| frame.contains(node.screen))
 }
 
 fn is_open(view: &GalleryView, photo: usize) -> bool {
