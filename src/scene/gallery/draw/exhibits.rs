@@ -1,6 +1,7 @@
 //! All that a gallery shows besides its terrain.
 
 use anyhow::Result;
+use glam::FloatExt;
 
 use super::photo_particles::PhotoParticles;
 use super::photos::{Photos, framed};
@@ -37,8 +38,14 @@ impl Exhibits {
         })
     }
 
-    pub fn prepare(&mut self, commands: &mut Commands, view: &GalleryView, shutter_seconds: f32) -> Result<()> {
-        self.stream(commands, view, self.photos.waits)?;
+    /// A node whose thumbnail is still on its way stays a light, in place of growing into a blank disc.
+pub fn prepare(&mut self, commands: &mut Commands, view: &mut GalleryView, shutter_seconds: f32) -> Result<()> { self.stream(commands, view, self.photos.waits)?;
+ for node in &mut view.nodes {
+   let (.., presence) = self.photos.thumbnails.find(node.photo, view.time);
+   if presence < 1.0 {
+     (node.reveal, node.radius_px) = (node.reveal * presence, node.unrevealed_radius_px.lerp(node.radius_px, presence));
+   }
+ }
         self.particles.prepare(commands, view, &self.photos, &self.lettering.look, shutter_seconds)
     }
 

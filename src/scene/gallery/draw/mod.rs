@@ -58,7 +58,7 @@ impl GalleryDrawable {
         let has_particles = self.fall.is_some() || self.view.details.iter().any(photo_particles::are_flying);
         self.terrain.prepare(commands, &self.view, has_particles)?;
         let Some(exhibits) = &mut self.exhibits else { return Ok(()) };
-        commands.pass(c"photos", |commands| exhibits.prepare(commands, &self.view, self.terrain.shutter_seconds()))
+        commands.pass(c"photos", |commands| exhibits.prepare(commands, &mut self.view, self.terrain.shutter_seconds()))
     }
 }
 
