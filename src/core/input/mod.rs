@@ -95,6 +95,8 @@ pub enum Event {
     },
     /// The window lost the focus, so whatever is held will never be released.
     FocusLost,
+    /// A sensor has seen someone, who counts as a visitor without touching anything.
+    Presence,
 }
 
 impl Event {
