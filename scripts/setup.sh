@@ -67,12 +67,28 @@ need_runtime() {
     ffmpeg fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
 }
 
-# The validation layer, two displays and their controls, an OSC client, fonts that are not built in, and encoders.
+# The validation layer, three displays and their controls, an OSC client, fonts that are not built in, and encoders.
 need_test_tools() {
   need_runtime
   need_packages vulkan-validationlayers xvfb xserver-xorg-video-dummy openbox xdotool wmctrl x11-xserver-utils weston imagemagick liblo-tools \
     fonts-inter fonts-dejavu-core fonts-dejavu-extra libheif-examples libavif-bin
+  need_promtool
   need_rust
+}
+
+# Debian 12 has it only in the server's package, which would start a server if it were installed.
+need_promtool() {
+  PATH=$PATH:$cache/prometheus/usr/bin
+  command -v promtool >/dev/null && return
+  command -v apt-get >/dev/null || { need_packages promtool && return; }
+  say "unpacking promtool into $cache/prometheus"
+  mkdir -p "$cache/prometheus"
+  (
+    cd "$cache/prometheus" || exit
+    as_root apt-get update -qq || true
+    apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus
+    dpkg-deb --extract ./*.deb . && rm ./*.deb
+  )
 }
 
 # Debian's "combined" shaderc archive lacks glslang and SPIRV-Tools, so this merges them into one that links.

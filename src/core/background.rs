@@ -19,7 +19,7 @@ pub fn spawn_in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 
 }
 
 /// Only Linux gives each thread a niceness of its own.
-fn lower_priority() {
+pub fn lower_priority() {
     #[cfg(any(target_os = "linux", target_os = "android"))]
     rustix::process::nice(12).ok();
 }

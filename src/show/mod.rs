@@ -1,6 +1,7 @@
 //! What to play and when: scenes with their settings from presets, files, flags and live changes, in that order.
 
 mod entry;
+mod hours;
 mod matching;
 mod parse;
 mod play;
@@ -15,6 +16,8 @@ mod timeline;
 mod wall;
 
 pub use entry::{SceneEntry, SceneId};
+#[cfg(windowed)]
+pub use hours::Hours;
 pub use parse::ShowSource;
 pub use play::{PlaySettings, Transition};
 pub use playhead::Playhead;

@@ -51,7 +51,8 @@ impl ShowSource {
         let is_show_file = self.lone_kind.is_none();
         let play = PlaySettings::with(&Vec::from_iter(
             rest.extract_if(.., |given| is_show_file && PlaySettings::has(&given.name)),
-        ))?;
+        ))?
+        .resolved()?;
         let wall = Vec::from_iter(rest.extract_if(.., |given| is_show_file && given.name.starts_with(wall::PREFIX)));
         let wall = Wall::new(wall, stage.rotate)?;
         let mut scenes: Vec<_> = match self.lone_kind {

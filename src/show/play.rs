@@ -3,8 +3,10 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
+use anyhow::Result;
 use strum::{Display, EnumString, VariantNames};
 
+use super::hours::{Holidays, Hours};
 use crate::scene::{Kind, gallery, title};
 use crate::settings::{Value, choices, settings};
 
@@ -16,6 +18,27 @@ settings! {
         live transition_duration: f64 = "1", "SECONDS", 0.1..=60.0;
         /// A UDP port for commands over OSC from this machine; ADDRESS:PORT lets in all who can reach that address.
         live osc: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
+        /// Where to send OSC about scenes, visitors and opened photos, so that sound and light can follow.
+        live osc_out: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
+        /// A UDP port for touches over TUIO from this machine, usually 3333; ADDRESS:PORT as for osc.
+        live tuio: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
+        /// When a kiosk plays, in local time and OpenStreetMap's opening_hours syntax, such as "Tu-Su 10:00-18:00".
+        live hours: Option<Hours> = "none";
+        /// The country whose public holidays PH stands for in hours, as a code such as FR.
+        live holidays: Option<Holidays> = "none";
+        /// A port for a kiosk's staff page on this machine; ADDRESS:PORT lets in all who can reach that address.
+        live web: Option<SocketAddr> = "none", "PORT|ADDRESS:PORT";
+        /// Further host names that the staff page answers to, besides this machine's own name and address.
+        live web_names: Vec<String> = "", "NAME";
+        /// Whether a kiosk counts visits, opened photos and chosen filters.
+        live statistics: bool = "true";
+    }
+}
+
+impl PlaySettings {
+    /// Gives the hours their holidays.
+    pub(super) fn resolved(self) -> Result<Self> {
+        Ok(Self { hours: self.hours.as_ref().map(|hours| hours.with(self.holidays)).transpose()?, ..self })
     }
 }
 

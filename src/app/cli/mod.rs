@@ -9,6 +9,7 @@ mod devices;
 mod flags;
 mod gallery;
 mod init;
+mod manual;
 mod measuring;
 mod options;
 mod output;
@@ -64,6 +65,8 @@ enum Command {
     Devices(devices::Devices),
     Selftest(selftest::Selftest),
     Completions(completions::Completions),
+    #[command(hide = true)]
+    Manual(manual::Manual),
     /// Compiles changed GLSL into shaders/spirv
     #[cfg(feature = "live-shaders")]
     #[command(hide = true)]
@@ -103,6 +106,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Devices(command)) => command.run(),
         Some(Command::Selftest(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(Cli::command()),
+        Some(Command::Manual(command)) => command.run(Cli::command()),
         #[cfg(feature = "live-shaders")]
         Some(Command::Shaders) => crate::gpu::LiveShaders::default().refresh().map(drop),
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use chrono::{DateTime, Utc};
 use clap::Args;
 
 use crate::core::files::Inputs;
@@ -39,4 +40,7 @@ pub struct Unattended {
     /// For tests: runs the show's clock this many times as fast
     #[arg(long, hide = true, value_name = "N", default_value_t = 1, conflicts_with = "out")]
     pub drill_speed: u32,
+    /// For tests: the time at which a kiosk's calendar starts, such as 2027-03-22T00:00:00Z
+    #[arg(long, hide = true, value_name = "TIME", conflicts_with = "out")]
+    pub drill_clock: Option<DateTime<Utc>>,
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::options::{PlayOptions, Unattended};
 use super::signals::cancel_on_signal;
-use crate::app::kiosk::{self, KioskController, StateFolder};
+use crate::app::kiosk::{self, Clock, FollowedSettings, KioskController, StateFolder};
 use crate::app::window::{self, Mode, Reloader, WindowOptions};
 pub use crate::app::window::{Monitor, monitors};
 use crate::engine::Journal;
@@ -30,9 +30,9 @@ pub fn play_show(mut source: ShowSource, how: Unattended, start: f64, duration: 
         false => (Mode::Live, cancel_on_signal()?),
         true if kiosk::is_renderer() => (Mode::Kiosk, kiosk::stop_with_supervisor()),
         true => {
-            // A mistake among the flags would never go away, so it is not left to the renderer.
-            ShowSource { file: None, ..source }.read()?;
-            return kiosk::supervise(&folder, &*cancel_on_signal()?);
+            let settings = FollowedSettings::open(source, &folder)?;
+            let clock = Clock::new(how.drill_clock, how.drill_speed);
+            return kiosk::supervise(&folder, settings, clock, &*cancel_on_signal()?);
         }
     };
     if how.kiosk {

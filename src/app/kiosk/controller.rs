@@ -1,18 +1,23 @@
 //! Runs beside a show in its window: applies saves and OSC commands, and tells a supervisor how it is going.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use glam::UVec2;
 
 use super::StateFolder;
-use super::heartbeat::HeartbeatSender;
-use super::osc::{Listener, OscCommand};
-use super::renderer::failed_show;
+use super::equipment::Equipment;
+use super::happening::Happening;
+use super::heartbeat::{Heartbeat, HeartbeatSender};
+use super::osc::{self, OscCommand};
+use super::osc_socket::OscSocket;
+use super::port::Port;
+use super::renderer::{failed_show, take_wish_for_picture};
 use super::show_file::ShowFile;
 use crate::app::export::save_still;
+use crate::app::measure::{flatten, jpeg_uri};
 use crate::app::window::PlaybackHooks;
 use crate::core::background::spawn_in_background;
 use crate::engine::{Canvas, Playback, Target, View};
@@ -20,8 +25,10 @@ use crate::media::encode::{Destination, Job};
 use crate::scene::title;
 use crate::show::{Group, SceneId, Show, ShowSource};
 
-/// At most one refused OSC message is logged in this time, and a port that cannot be bound is tried as often.
+/// At most one refused OSC message is logged in this time.
 const QUIET_INTERVAL: Duration = Duration::from_secs(1);
+/// The picture on the staff page fits in this.
+const PICTURE_SIZE: UVec2 = UVec2::new(1600, 720);
 
 pub struct KioskController {
     show: ShowFile,
@@ -30,9 +37,10 @@ pub struct KioskController {
     heartbeat: Option<HeartbeatSender>,
     /// The scenes that cannot be loaded, found in the background so that the status names them before their turns.
     audit: Option<Receiver<Vec<(SceneId, anyhow::Error)>>>,
-    /// The address that the show asks for, and its socket once that is bound.
-    osc: (Option<SocketAddr>, Option<Listener>),
-    next_binding: Instant,
+    osc: Port<OscSocket>,
+    equipment: Equipment,
+    /// A picture for the staff page, while it is being compressed.
+    picture: Option<Receiver<Result<String>>>,
     next_complaint: Instant,
 }
 
@@ -46,27 +54,15 @@ impl KioskController {
         if !is_supervised {
             show.check_briefly()?;
         }
-        Ok((
-            Self { show: file, folder, heartbeat, audit, osc: (None, None), next_binding: now, next_complaint: now },
-            show,
-        ))
-    }
-
-    /// The show goes on without its port: at boot, the network may not have its address yet.
-    fn listen_on(&mut self, address: Option<SocketAddr>) {
-        let is_new = self.osc.0 != address;
-        if is_new || (self.osc.1.is_none() && Instant::now() >= self.next_binding) {
-            (self.osc, self.next_binding) = ((address, None), Instant::now() + QUIET_INTERVAL);
-            match address.map(Listener::bind).transpose() {
-                Ok(listener) => self.osc.1 = listener,
-                Err(error) if is_new => log::warn!("{error:#}; trying again every second"),
-                Err(_) => {}
-            }
+        if !is_supervised && (show.play.hours.is_some() || show.play.web.is_some()) {
+            log::warn!("hours and web take effect only with --kiosk");
         }
+        let (osc, equipment) = (Port::new("OSC"), Equipment::new());
+        Ok((Self { show: file, folder, heartbeat, audit, osc, equipment, picture: None, next_complaint: now }, show))
     }
 
     fn take_commands(&mut self, playback: &mut Playback) {
-        let mut commands = self.osc.1.as_ref().map_or_default(Listener::commands);
+        let mut commands = self.osc.follow(playback.show().play.osc).map_or_default(osc::commands);
         commands.dedup_by(|later, earlier| {
             matches!((later, earlier), (Ok(OscCommand::Screenshot), Ok(OscCommand::Screenshot)))
         });
@@ -96,6 +92,11 @@ impl KioskController {
             OscCommand::GoTo(scene) => (existing(scene)?, None),
             OscCommand::Next => ((heading + 1) % scenes.len(), None),
             OscCommand::Screenshot => return self.take_screenshot(playback),
+            OscCommand::Presence(is_there) => return self.equipment.sense(is_there, playback),
+            OscCommand::Awake(is_awake) => {
+                let heartbeat = self.heartbeat.as_ref().context("only a kiosk sleeps and wakes: play with --kiosk");
+                return heartbeat.map(|heartbeat| heartbeat.tell(Heartbeat::Awake(is_awake)));
+            }
         };
         match change {
             Some(change) => playback.director.set(Group::Scene(scenes[scene].id), change)?,
@@ -106,16 +107,54 @@ impl KioskController {
 
     /// Always to the same file, so that screenshots cannot fill the disk.
     fn take_screenshot(&mut self, playback: &mut Playback) -> Result<()> {
-        self.expect_delay();
-        let (size, canvas) = (playback.frame_size(), Canvas::new(playback.gpu(), playback.frame_size())?);
-        playback.draw(View::whole(size), Target::Canvas(&canvas))?;
+        let (size, pixels) = self.capture(playback)?;
         let job = Job::still(
             Destination::new(self.folder.path().join("screenshot.png"))?,
             size,
             playback.show().is_transparent(),
         );
         let inputs = Arc::new(playback.show().named_files().collect());
-        save_still(Job { inputs, is_private: true, ..job }, &playback.read(&canvas)?)
+        save_still(Job { inputs, is_private: true, ..job }, &pixels)
+    }
+
+    /// The upright frame's size and pixels.
+    fn capture(&mut self, playback: &mut Playback) -> Result<(UVec2, Vec<u8>)> {
+        self.expect_delay();
+        let (size, canvas) = (playback.frame_size(), Canvas::new(playback.gpu(), playback.frame_size())?);
+        playback.draw(View::whole(size), Target::Canvas(&canvas))?;
+        Ok((size, playback.read(&canvas)?))
+    }
+
+    /// What a visitor types is theirs, so no picture is taken meanwhile.
+    fn supply_picture(&mut self, playback: &mut Playback) -> Result<()> {
+        if self.picture.is_none() && playback.is_ready() && !playback.takes_text() && take_wish_for_picture() {
+            let (size, pixels) = self.capture(playback)?;
+            let width = (PICTURE_SIZE.y * size.x / size.y).clamp(1, PICTURE_SIZE.x);
+            self.picture = Some(spawn_in_background(move || jpeg_uri(&flatten(&pixels, size), width)));
+        }
+        if let Some(picture) = self.picture.as_ref().and_then(|picture| picture.try_recv().ok()) {
+            self.picture = None;
+            self.tell(Heartbeat::Picture(picture?));
+        }
+        Ok(())
+    }
+
+    fn report(&self, happenings: impl IntoIterator<Item = Happening>) {
+        happenings.into_iter().filter(Happening::is_counted).for_each(|it| self.tell(Heartbeat::Happened(it)));
+    }
+
+    fn tell(&self, news: Heartbeat<()>) {
+        if let Some(heartbeat) = &self.heartbeat {
+            heartbeat.tell(news);
+        }
+    }
+}
+
+/// A visit that closing time cuts short still has a length.
+impl Drop for KioskController {
+    fn drop(&mut self) {
+        let last = self.equipment.end_visit();
+        self.report(last);
     }
 }
 
@@ -127,8 +166,12 @@ impl PlaybackHooks for KioskController {
         for (id, error) in self.audit.as_ref().and_then(|audit| audit.try_recv().ok()).unwrap_or_default() {
             playback.director.note_failure(id, &error);
         }
-        self.listen_on(playback.show().play.osc);
         self.take_commands(playback);
+        let happenings = self.equipment.poll(playback)?;
+        self.report(happenings);
+        if let Err(error) = self.supply_picture(playback) {
+            log::warn!("the staff page gets no picture: {error:#}");
+        }
         if let Some(heartbeat) = &mut self.heartbeat {
             heartbeat.name_suspect(self.show.suspect(playback));
             heartbeat.beat(playback, self.show.error.as_deref());
@@ -141,7 +184,7 @@ impl PlaybackHooks for KioskController {
     }
 
     fn expect_delay(&mut self) {
-        self.heartbeat.iter().for_each(HeartbeatSender::announce_delay);
+        self.tell(Heartbeat::Delay);
     }
 
     fn frame_shown(&mut self, playback: &Playback, took: Duration, is_recovery: bool) {

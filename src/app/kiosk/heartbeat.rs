@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::happening::Happening;
 use crate::core::math::statistics::Percentiles;
 use crate::engine::Playback;
 use crate::media::album::Skipped;
+use crate::scene::title::TitleSpec;
 
 const BEAT_INTERVAL: Duration = Duration::from_millis(500);
 const TIMED_FRAMES: usize = 600;
 const MOST_SKIPPED_NAMED: usize = 100;
+const MOST_TITLE_CHARACTERS: usize = 120;
 
 /// The supervisor copies a beat's status into the status file, and need not know their type.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +27,11 @@ pub enum Heartbeat<V> {
     Delay,
     /// The checksum of a show's text that is to blame if the renderer dies from now on.
     Suspect(Option<u32>),
+    Happened(Happening),
+    /// OSC has asked for the kiosk to wake or to sleep.
+    Awake(bool),
+    /// The picture that the supervisor asked for, as a `data:` address.
+    Picture(String),
 }
 
 #[derive(Serialize)]
@@ -31,6 +39,8 @@ struct RendererStatus<'a> {
     /// From 1.
     scene: usize,
     kind: &'static str,
+    /// How a title's text begins.
+    text: Option<String>,
     scene_seconds: f64,
     played_seconds: f64,
     in_use: bool,
@@ -39,6 +49,7 @@ struct RendererStatus<'a> {
     frames: u64,
     fps: f64,
     frame_ms: Percentiles,
+    budget_ms: f64,
     recoveries: u32,
     memory_bytes: Option<u64>,
     open_files: Option<usize>,
@@ -101,9 +112,11 @@ impl HeartbeatSender {
         let skipped = skipped.concat();
         let broken =
             (1..).zip(scenes).filter_map(|(scene, entry)| Some(BrokenScene { scene, error: failures.get(&entry.id)? }));
+        let title = playback.director.current().spec.downcast::<TitleSpec>();
         send(Heartbeat::Beat(RendererStatus {
             scene: now.scene + 1,
             kind: playback.director.current().kind.name,
+            text: title.map(|title| title.settings.text.chars().take(MOST_TITLE_CHARACTERS).collect()),
             scene_seconds: tenths(now.seconds),
             played_seconds: tenths(playback.played_seconds),
             in_use: playback.is_in_use(),
@@ -112,6 +125,7 @@ impl HeartbeatSender {
             frames: self.frames,
             fps: tenths((self.frames - frames_before) as f64 / since.as_secs_f64()),
             frame_ms: Percentiles::of(self.frame_ms.iter().copied()),
+            budget_ms: tenths(playback.show().budget_ms()),
             recoveries: self.recoveries,
             memory_bytes: resident_bytes(),
             open_files: fs::read_dir("/proc/self/fd").map(Iterator::count).ok(),
@@ -127,17 +141,17 @@ impl HeartbeatSender {
 
     pub fn name_suspect(&mut self, suspect: Option<u32>) {
         if std::mem::replace(&mut self.suspect, suspect) != suspect {
-            send(Heartbeat::Suspect(suspect));
+            self.tell(Heartbeat::Suspect(suspect));
         }
     }
 
-    pub fn announce_delay(&self) {
-        send(Heartbeat::Delay);
+    pub fn tell(&self, news: Heartbeat<()>) {
+        send(news);
     }
 }
 
 /// If nobody listens, the supervisor is gone and this process is about to stop.
-fn send(heartbeat: Heartbeat<RendererStatus>) {
+fn send(heartbeat: Heartbeat<impl Serialize>) {
     serde_json::to_string(&heartbeat).map(|line| writeln!(io::stdout(), "{line}")).ok();
 }
 

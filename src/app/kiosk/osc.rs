@@ -1,17 +1,11 @@
-//! Commands from a show controller, as Open Sound Control messages over UDP. Nothing is ever sent back.
+//! Commands from a show controller, as Open Sound Control messages over UDP.
 
-use std::net::{SocketAddr, UdpSocket};
+use anyhow::{Context, Result, bail, ensure};
+use rosc::{OscMessage, OscType};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use rosc::{OscMessage, OscPacket, OscType};
-
+use super::osc_socket::OscSocket;
 use crate::scene::KINDS;
 use crate::settings::{Assignment, SettingInfo};
-
-/// The rest of a longer packet is lost, which makes it malformed. This also bounds how deeply bundles nest.
-const MAX_PACKET_BYTES: usize = 4096;
-/// So that a flood cannot hold up a frame.
-const MOST_PACKETS_AT_ONCE: usize = 64;
 
 /// Scenes are indices here, and numbered from 1 in messages.
 #[derive(Debug)]
@@ -23,39 +17,21 @@ pub enum OscCommand {
     /// Without a scene, for the one that is playing.
     Set(Option<usize>, Assignment),
     Screenshot,
+    /// Wakes a kiosk, or puts it to sleep.
+    Awake(bool),
+    /// A sensor sees someone, or no longer does. With neither, it has seen someone just now.
+    Presence(Option<bool>),
 }
 
-pub struct Listener(UdpSocket);
-
-impl Listener {
-    pub fn bind(address: SocketAddr) -> Result<Self> {
-        let socket = UdpSocket::bind(address).with_context(|| format!("cannot listen for OSC on {address}"))?;
-        socket.set_nonblocking(true)?;
-        log::info!("listening for OSC on {}", socket.local_addr()?);
-        Ok(Self(socket))
-    }
-
-    /// What has arrived since it was last asked, in order.
-    pub fn commands(&self) -> Vec<Result<OscCommand>> {
-        let (mut commands, mut packet) = (Vec::new(), [0; MAX_PACKET_BYTES]);
-        for _ in 0..MOST_PACKETS_AT_ONCE {
-            let Ok(bytes) = self.0.recv(&mut packet) else { break };
-            read_packet(&packet[..bytes], &mut commands);
-        }
-        commands
-    }
+/// What has arrived since the socket was last asked, in order.
+pub fn commands(socket: &OscSocket) -> Vec<Result<OscCommand>> {
+    socket.packets().flat_map(|(_, packet)| read_packet(packet)).collect()
 }
 
-fn read_packet(bytes: &[u8], commands: &mut Vec<Result<OscCommand>>) {
-    fn unpack(packet: OscPacket, commands: &mut Vec<Result<OscCommand>>) {
-        match packet {
-            OscPacket::Message(message) => commands.extend(read_message(&message).transpose()),
-            OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, commands)),
-        }
-    }
-    match rosc::decoder::decode_udp(bytes) {
-        Ok((_, packet)) => unpack(packet, commands),
-        Err(_) => commands.push(Err(anyhow!("a packet is malformed, or longer than {MAX_PACKET_BYTES} bytes"))),
+fn read_packet(packet: Result<Vec<OscMessage>>) -> Vec<Result<OscCommand>> {
+    match packet {
+        Ok(messages) => messages.iter().filter_map(|message| read_message(message).transpose()).collect(),
+        Err(error) => vec![Err(error)],
     }
 }
 
@@ -70,7 +46,16 @@ fn read_message(OscMessage { addr, args }: &OscMessage) -> Result<Option<OscComm
     };
     let is_number = |word: &str| word.parse::<f64>().is_ok();
     Ok(Some(match (addr.strip_prefix("/emberfield/").unwrap_or_default(), &words[..]) {
-        ("next" | "screenshot", [released]) if released == "0" || released == "false" => return Ok(None),
+        ("next" | "screenshot" | "wake" | "sleep", [released]) if released == "0" || released == "false" => {
+            return Ok(None);
+        }
+        ("wake", [] | [_]) => OscCommand::Awake(true),
+        ("sleep", [] | [_]) => OscCommand::Awake(false),
+        ("presence", []) => OscCommand::Presence(None),
+        ("presence", [_]) if args[0] == OscType::Inf => OscCommand::Presence(None),
+        ("presence", [level]) if level == "true" || level == "false" || is_number(level) => {
+            OscCommand::Presence(Some(level.parse::<f64>().map_or(level == "true", |level| level >= 0.5)))
+        }
         ("next", [] | [_]) => OscCommand::Next,
         ("screenshot", [] | [_]) if !matches!(args[..], [OscType::String(_)]) => OscCommand::Screenshot,
         ("go", [number]) => OscCommand::GoTo(scene(number)?),
@@ -86,7 +71,7 @@ fn read_message(OscMessage { addr, args }: &OscMessage) -> Result<Option<OscComm
         }
         _ => bail!(
             "{addr} with {} values means nothing: under /emberfield/, use next, go SCENE, title [SCENE] TEXT, \
-             set [SCENE] NAME VALUE or screenshot",
+             set [SCENE] NAME VALUE, screenshot, presence [0|1], sleep or wake",
             args.len()
         ),
     }))

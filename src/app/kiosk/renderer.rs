@@ -1,9 +1,9 @@
 //! The renderer as a process: the supervisor's handle on it, and its own end of the tie.
 //!
-//! Its standard input is a pipe on which nothing is ever sent. The end of that pipe means stop, so a renderer
+//! Its standard input is a pipe, on which a byte asks for a picture. The end of that pipe means stop, so a renderer
 //! outlives no supervisor, not even one that is killed.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -25,8 +25,10 @@ const RETURN_LARGE_BLOCKS: [(&str, &str); 2] =
     [("MALLOC_MMAP_THRESHOLD_", "524288"), ("MALLOC_TRIM_THRESHOLD_", "2097152")];
 /// How long a renderer has to stop by itself.
 pub const STOPPING_TIME: Duration = Duration::from_secs(3);
-/// Longer lines are cut up. A beat that names a hundred long paths still fits.
-const MAX_LINE_BYTES: u64 = 1 << 19;
+/// Longer lines are cut up. A picture of pure noise still fits.
+const MAX_LINE_BYTES: u64 = 1 << 22;
+
+static IS_PICTURE_WANTED: AtomicBool = AtomicBool::new(false);
 
 /// What a renderer has written.
 pub enum ChildMessage {
@@ -70,6 +72,10 @@ impl RendererProcess {
             Err(RecvTimeoutError::Timeout) => ChildMessage::Nothing,
             Err(RecvTimeoutError::Disconnected) => ChildMessage::End,
         }
+    }
+
+    pub fn ask_for_picture(&mut self) {
+        self.process.stdin.as_mut().map(|pipe| pipe.write_all(b"\n"));
     }
 
     pub fn ask_to_stop(&mut self) {
@@ -119,12 +125,17 @@ pub fn stop_with_supervisor() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     let raised = flag.clone();
     thread::spawn(move || {
-        io::copy(&mut io::stdin(), &mut io::sink()).ok();
+        io::stdin().lock().bytes().map_while(Result::ok).for_each(|_| IS_PICTURE_WANTED.store(true, Ordering::Relaxed));
         raised.store(true, Ordering::Relaxed);
         thread::sleep(STOPPING_TIME);
         std::process::exit(1);
     });
     flag
+}
+
+/// True once after the supervisor has asked for a picture.
+pub fn take_wish_for_picture() -> bool {
+    IS_PICTURE_WANTED.swap(false, Ordering::Relaxed)
 }
 
 pub fn failed_show() -> Option<u32> {

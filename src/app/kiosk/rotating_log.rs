@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
+#[derive(Clone)]
 pub struct RotatingLog {
     current: PathBuf,
     older: PathBuf,

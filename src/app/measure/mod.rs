@@ -37,5 +37,6 @@ pub use self::runner::{BenchRunner, Plan};
 pub use self::scenes::{Case, SUITE, Sweep};
 pub use self::selftest::Selftest;
 pub use self::side_by_side::SideBySide;
-
 pub use self::tune::tune;
+#[cfg(windowed)]
+pub use self::{html::STYLE, picture::flatten, picture::jpeg_uri, spreadsheet::inert};

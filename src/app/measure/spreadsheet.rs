@@ -59,6 +59,6 @@ impl Report {
 }
 
 /// Text that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }

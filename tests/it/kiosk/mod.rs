@@ -1,9 +1,12 @@
 //! Shows that run unattended, seen as a technician sees them: on the screen, in the log and in the status file.
 
+mod hours;
 mod live;
 mod recovery;
 mod remote;
+mod room;
 mod soak;
+mod staff;
 mod window;
 
 use std::fs;
@@ -11,6 +14,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+use self::room::Listener;
 use crate::support::{Desktop, Process, Run, Sandbox, wait_for, wait_until};
 
 const SCREEN: &str = "320x200";

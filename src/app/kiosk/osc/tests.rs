@@ -1,6 +1,7 @@
-use rosc::OscBundle;
+use rosc::{OscBundle, OscPacket};
 
 use super::*;
+use crate::app::kiosk::osc_socket::unpack;
 
 fn message(name: &str, args: &[OscType]) -> OscPacket {
     OscPacket::Message(OscMessage { addr: format!("/emberfield/{name}"), args: args.to_vec() })
@@ -12,8 +13,7 @@ fn bundle(content: Vec<OscPacket>) -> OscPacket {
 
 /// The commands and errors of a packet, in short.
 fn read(packet: &OscPacket) -> String {
-    let mut commands = Vec::new();
-    read_packet(&rosc::encoder::encode(packet).unwrap(), &mut commands);
+    let commands = read_packet(unpack(&rosc::encoder::encode(packet).unwrap()));
     let described = commands.into_iter().map(|order| match order {
         Ok(OscCommand::Title(scene, text)) => format!("title {scene:?} {:?}", text.values),
         Ok(OscCommand::Set(scene, given)) => format!("set {scene:?} {} {:?}", given.name, given.values),
@@ -38,6 +38,10 @@ fn controllers_may_send_floats_buttons_and_bundles() {
         (message("set", &["position".into(), 0.1f32.into(), 0.5f64.into()]), r#"set None position ["0.1", "0.5"]"#),
         (message("set", &[1.into(), "crisp".into(), true.into()]), r#"set Some(0) crisp ["true"]"#),
         (message("screenshot", &[true.into()]), "Screenshot"),
+        (bundle(vec![message("sleep", &[1.into()]), message("wake", &[0.into()])]), "Awake(false)"),
+        (message("presence", &[]), "Presence(None)"),
+        (message("presence", &[3.into()]), "Presence(Some(true))"),
+        (message("presence", &[false.into()]), "Presence(Some(false))"),
     ] {
         assert_eq!(read(&packet), meaning);
     }
@@ -76,7 +80,7 @@ fn damaged_packets_give_errors_or_commands_and_nothing_worse() {
     for _ in 0..20_000 {
         let mut packet = whole[..random.usize(whole.len() - 2..=whole.len())].to_vec();
         packet[random.usize(..whole.len() - 2)] = random.u8(..);
-        read_packet(&packet, &mut commands);
+        commands.extend(read_packet(unpack(&packet)));
     }
     assert!(commands.iter().any(Result::is_ok) && commands.iter().any(Result::is_err));
 }

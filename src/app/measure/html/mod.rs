@@ -9,6 +9,7 @@ use super::report::Device;
 use super::table::Table;
 use crate::app::measure::work::Provenance;
 
+pub const STYLE: &str = include_str!("style.css");
 /// Pictures are shrunk to this, which is sharp on a dense screen.
 pub const PICTURE_WIDTH: u32 = 960;
 /// How many colours the style sheet has for series, as the classes `c0` and on.
@@ -30,7 +31,7 @@ fn device_facts(device: &Device, source: Provenance) -> String {
 /// `title` and `lead` are text, and `facts` and `body` are HTML.
 fn page(title: &str, lead: &str, facts: &str, body: &str) -> String {
     let (title, lead) = (escape(title), escape(lead));
-    let (style, version) = (include_str!("style.css"), env!("CARGO_PKG_VERSION"));
+    let (style, version) = (STYLE, env!("CARGO_PKG_VERSION"));
     format!(
         r#"<!doctype html>
 <html lang="en">
