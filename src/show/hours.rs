@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn holidays_and_nights_have_their_own_hours() {
-        let museum = hours("Tu-Su 10:00-18:00;\n  Fr 10:00-01:00; PH off; 2027 Jul 15 off", Some("fr")).unwrap();
+        let museum = hours("Tu-Su 10:00-18:00,\n  Fr 18:00-01:00; PH off; 2027 Jul 15 off", Some("fr")).unwrap();
         for (time, is_open, next) in [
             ("2027-07-12T12:00", false, "2027-07-13T10:00"),
             ("2027-07-13T17:59", true, "2027-07-13T18:00"),

@@ -96,7 +96,7 @@ pub enum Event {
     /// The window lost the focus, so whatever is held will never be released.
     FocusLost,
     /// A sensor has seen someone, who counts as a visitor without touching anything.
-    Presence,
+    Sensed,
 }
 
 impl Event {

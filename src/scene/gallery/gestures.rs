@@ -143,7 +143,7 @@ impl Gestures {
                 self.let_go();
                 None
             }
-            Event::KeyDown { .. } | Event::KeyUp { .. } | Event::Text { .. } | Event::Presence => None,
+            Event::KeyDown { .. } | Event::KeyUp { .. } | Event::Text { .. } | Event::Sensed => None,
         }
     }
 

@@ -57,7 +57,7 @@ impl Equipment {
             self.presence = is_there.then(|| (Instant::now(), Instant::now()));
         }
         self.has_sensed |= is_there != Some(false);
-        if is_there == Some(false) { Ok(()) } else { playback.handle(Event::Presence) }
+        if is_there == Some(false) { Ok(()) } else { playback.handle(Event::Sensed) }
     }
 
     /// Hands input to the scene, and announces what has happened since the last poll. Returns that too.
@@ -94,7 +94,7 @@ impl Equipment {
         if let Some((_, reminded)) = self.presence.as_mut().filter(|(_, reminded)| now - *reminded > REMINDER_INTERVAL)
         {
             *reminded = now;
-            events.push(Event::Presence);
+            events.push(Event::Sensed);
         }
         events.into_iter().try_for_each(|event| playback.handle(event))
     }

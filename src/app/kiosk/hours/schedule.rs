@@ -1,4 +1,4 @@
-//! Whether the kiosk is open. The wall clock is asked afresh each time, so a clock that is set or shifts needs no care.
+//! Whether the kiosk is open. The wall clock is asked afresh each minute, so a clock that is set or shifts needs no care.
 
 use chrono::{DateTime, FixedOffset, Local, NaiveDateTime, TimeDelta};
 
@@ -9,10 +9,23 @@ use crate::show::Hours;
 pub struct Schedule {
     /// What OSC has asked for. It holds until the hours agree with it.
     pub wish: Option<bool>,
+    /// The last answer, and what it followed from. Finding the next change can mean walking through a year.
+    known: Option<(Question, Opening)>,
 }
+
+/// The minute, the hours and the wish.
+type Question = (i64, Option<Hours>, Option<bool>);
 
 impl Schedule {
     pub fn at(&mut self, now: DateTime<FixedOffset>, hours: Option<&Hours>) -> Opening {
+        let question = (now.timestamp() / 60, hours.cloned(), self.wish);
+        let known = self.known.take().filter(|(asked, _)| *asked == question);
+        let opening = known.map_or_else(|| self.work_out(now, hours), |(_, opening)| opening);
+        self.known = Some(((question.0, question.1, self.wish), opening));
+        opening
+    }
+
+    fn work_out(&mut self, now: DateTime<FixedOffset>, hours: Option<&Hours>) -> Opening {
         let time = now.naive_local();
         let is_due = hours.is_none_or(|hours| hours.is_open(time));
         self.wish.take_if(|wish| *wish == is_due);
@@ -30,8 +43,9 @@ impl Schedule {
 fn first_showing(time: NaiveDateTime, now: DateTime<FixedOffset>) -> Option<DateTime<FixedOffset>> {
     (0..=120).find_map(|minutes| {
         let instants = (time + TimeDelta::minutes(minutes)).and_local_timezone(Local);
-        let both = [instants.earliest(), instants.latest()].into_iter().flatten().map(|it| it.fixed_offset());
-        both.filter(|instant| *instant >= now).min()
+        // By way of UTC, or the moment of a shift keeps the offset from before it.
+        let both = [instants.earliest(), instants.latest()].into_iter().flatten().map(|it| it.to_utc());
+        both.filter(|instant| *instant >= now).min().map(|instant| instant.with_timezone(&Local).fixed_offset())
     })
 }
 

@@ -1,6 +1,6 @@
 //! The staff page. It has no script and fetches nothing, and the template escapes every text.
 
-use chrono::{DateTime, FixedOffset};
+use chrono::{DateTime, FixedOffset, Local};
 use maud::{DOCTYPE, Html, html};
 
 use super::hosts::machine_name;
@@ -140,6 +140,7 @@ fn skipped(status: &Status) -> Html {
 
 fn details(snapshot: &Snapshot) -> Html {
     let status = &snapshot.status;
+    let started = status.started.parse::<DateTime<Local>>().ok();
     let size = status.vital("size");
     let rows = [
         ("Opening hours", snapshot.outline.play.hours.as_ref().map(ToString::to_string)),
@@ -148,7 +149,7 @@ fn details(snapshot: &Snapshot) -> Html {
             "Picture",
             status.vital("fps").as_f64().map(|fps| format!("{} × {}, {fps:.0} frames a second", size[0], size[1])),
         ),
-        ("Running since", Some(status.started.replace('T', " ").replace('Z', " UTC"))),
+        ("Running since", started.map(|time| time.format("%-d %B %Y, %R").to_string())),
         ("Restarts", Some(status.restarts.to_string())),
     ];
     html! {
