@@ -167,6 +167,7 @@ impl Supervisor<'_> {
                     self.services.overrule_hours(is_awake);
                 }
             }
+            port.news.take().inspect(|news| self.rotating_log.note(news));
             self.services.tick();
         }
     }

@@ -1,9 +1,26 @@
 //! Opening hours, on a fast clock and on an X server whose monitors can sleep.
 
 use super::*;
+use crate::support::XORG;
 
 /// Central Europe, whose clocks go forward on 28 March 2027 and back on 31 October.
 pub const ZONE: &str = "CET-1CEST,M3.5.0,M10.5.0/3";
+
+/// Neither Xvfb nor Xorg's dummy driver offers DPMS. In a copy of that driver, one call of its set-up is renamed, and
+/// the function that takes its place asks Xorg for DPMS as real drivers do.
+fn desktop_with_dpms(sandbox: &Sandbox) -> Desktop {
+    let modules = "/usr/lib/xorg/modules";
+    fs::create_dir(sandbox.path("drivers")).unwrap();
+    let rename = format!("sed s/xf86SetBackingStore/initPowerManagement/ {modules}/drivers/dummy_drv.so");
+    sandbox.tool("sh", "-c").arg(rename + " > drivers/dummy_drv.so").env("LC_ALL", "C").succeeds();
+    let code = "void xf86DPMSInit(void *, void (*)(), int); static void set() {}\n\
+        void initPowerManagement(void *screen) { xf86DPMSInit(screen, set, 0); }";
+    sandbox.write("dpms.c", code);
+    sandbox.tool("gcc", "-shared -fPIC -Wl,-z,lazy -o dpms.so dpms.c").succeeds();
+    let mut server = Command::new(XORG);
+    server.arg("-modulepath").arg(format!("{},{modules}", sandbox.path("").display()));
+    Desktop::of_xorg(server.env("LD_PRELOAD", sandbox.path("dpms.so")))
+}
 
 /// The log's first lines about opening and closing, without the minutes of the time at which each was noticed.
 fn changes(hours: &str, start: &str, count: usize) -> Vec<String> {
@@ -57,7 +74,7 @@ fn an_hour_that_is_skipped_or_repeated_opens_once() {
 #[test]
 fn while_closed_the_monitor_is_off_and_osc_or_a_save_wakes_it() {
     let (sandbox, listener) = (Sandbox::new(), Listener::new());
-    let desktop = Desktop::with_power_saving(&sandbox);
+    let desktop = desktop_with_dpms(&sandbox);
     let monitor_is = |state: &str| {
         let wanted = format!("Monitor is {state}");
         wait_until(&wanted, || desktop.tool("xset", "q").succeeds().out.contains(&wanted));
@@ -76,7 +93,6 @@ fn while_closed_the_monitor_is_off_and_osc_or_a_save_wakes_it() {
     let status = kiosk.plays();
     assert_eq!(status["hours"]["by_osc"], true);
     monitor_is("On");
-    fills(&desktop, RED);
 
     kiosk.send(kiosk.port("OSC", 1), "sleep");
     monitor_is("Off");

@@ -5,6 +5,9 @@ use std::process::{Child, Command, Stdio};
 
 use super::{Picture, Run, wait_for, wait_until};
 
+/// Debian's wrapper would let in only those who sit at the console.
+pub const XORG: &str = "/usr/lib/xorg/Xorg";
+
 /// A child that is killed on drop.
 pub struct Process(pub Child);
 
@@ -47,12 +50,17 @@ impl Desktop {
 
     /// A real Xorg with no window manager, whose dummy driver has the outputs DUMMY0 to DUMMY15.
     pub fn with_outputs() -> Self {
+        Self::of_xorg(&mut Command::new(XORG))
+    }
+
+    /// The same, from a command that may have options of its own.
+    pub fn of_xorg(server: &mut Command) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let config = "Section \"Device\"\nIdentifier \"dummy\"\nDriver \"dummy\"\nVideoRam 65536\nEndSection\n\
             Section \"ServerFlags\"\nOption \"AutoAddDevices\" \"off\"\nOption \"AutoAddGPU\" \"off\"\nEndSection\n";
         std::fs::write(folder.path().join("xorg.conf"), config).unwrap();
         let options = "-displayfd 1 -nolisten tcp -noreset -novtswitch -sharevts -config xorg.conf -logfile log";
-        Self::of_server(Command::new("/usr/lib/xorg/Xorg").args(options.split(' ')).current_dir(&folder))
+        Self::of_server(server.args(options.split(' ')).current_dir(&folder))
     }
 
     fn of_server(command: &mut Command) -> Self {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::desktop::{Desktop, Process};
+pub use self::desktop::{Desktop, Process, XORG};
 pub use self::picture::Picture;
 pub use self::weston::Weston;
 

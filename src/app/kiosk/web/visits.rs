@@ -7,7 +7,7 @@ use crate::app::kiosk::statistics::{Counts, LENGTHS, Statistics, Tally};
 
 const PERIODS: [(u32, &str); 3] = [(7, "7 days"), (30, "30 days"), (365, "12 months")];
 const MOST_RANKED: usize = 8;
-/// Up to so many columns have room for all their labels and numbers.
+/// Up to so many columns have room for all their labels.
 const FEW_COLUMNS: usize = 12;
 
 struct Column {
@@ -111,16 +111,19 @@ fn columns(heading: &str, columns: &[Column]) -> Html {
         count if count <= 24 => 2,
         _ => 7,
     };
+    // A phone then has room only for the highest number.
+    let is_crowded = columns.len() * most.to_string().len() > 3 * FEW_COLUMNS;
     html! {
         article {
             h3 { (heading) }
             ol.plot {
                 @for (index, column) in columns.iter().enumerate() {
                     @let words = format!("{}: {}", column.name, column.count);
-                    @let has_room = step == 1 && most < 1000 && column.count > 0;
                     li title=(words) aria-label=(words) {
                         i style=(share(column.count, most)) {
-                            @if has_room || highest == Some(index) { b { (column.count) } }
+                            @if highest == Some(index) || (step < 7 && column.count > 0) {
+                                b.crowded[is_crowded && highest != Some(index)] { (column.count) }
+                            }
                         }
                         @if (columns.len() - 1 - index).is_multiple_of(step) { span { (column.label) } }
                     }
