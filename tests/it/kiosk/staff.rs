@@ -35,6 +35,21 @@ fn the_page_shows_the_picture_and_outlives_the_renderer() {
 }
 
 #[test]
+fn a_missing_monitor_or_photo_folder_is_a_fault_until_it_is_mended() {
+    let (sandbox, desktop) = (with_photos(1), Desktop::bare(SCREEN));
+    save(&sandbox, &["web = 0\nmonitor = 'DP-9'\n", GALLERY]);
+    let kiosk = Kiosk::start(&sandbox, &desktop, "");
+    let health_is = |words: &str| wait_until(words, || kiosk.get("/healthz").1.starts_with(words));
+    health_is("A screen is not showing");
+    assert!(kiosk.status()["state"] == "display_fault" && kiosk.get("/").1.contains("DP-9"));
+    save(&sandbox, &["web = 0\n", GALLERY]);
+    health_is("ok");
+    fs::rename(sandbox.path("photos"), sandbox.path("away")).unwrap();
+    health_is("The photo folder is missing");
+    kiosk.stop();
+}
+
+#[test]
 fn a_broken_file_at_boot_leaves_the_last_good_hours_and_page() {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::bare(SCREEN));
     save(&sandbox, &["web = 0\nhours = '10:00-18:00'\n", &title(RED)]);
