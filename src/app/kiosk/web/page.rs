@@ -11,18 +11,21 @@ use crate::app::kiosk::status::{State, Status};
 use crate::app::measure::STYLE;
 
 const REFRESH_SECONDS: u32 = 30;
+/// When a new picture has been asked for, and was not ready in time.
+const RETRY_SECONDS: u32 = 5;
 
 /// With the visits of the last so many days.
 pub fn page(snapshot: &Snapshot, days: u32) -> String {
     let (status, problems, machine) = (&snapshot.status, problems(snapshot), machine_name());
     let (mood, headline) = verdict(status.state, &problems);
+    let refresh = if snapshot.has_current_picture() { REFRESH_SECONDS } else { RETRY_SECONDS };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="refresh" content=(REFRESH_SECONDS);
+                meta http-equiv="refresh" content=(refresh);
                 link rel="icon" href="data:,";
                 title { (headline) " · " (machine) }
                 style { (Html::from_already_escaped_const(STYLE)) (Html::from_already_escaped_const(include_str!("style.css"))) }

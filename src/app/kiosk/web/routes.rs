@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use http_body_util::Full;
@@ -43,7 +43,7 @@ pub async fn respond(request: &Parts, own_address: IpAddr, shared: &Shared) -> R
         refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
         return refusal;
     }
-    if request.uri.path() == "/" && !has_current_picture(&snapshot) {
+    if request.uri.path() == "/" && !snapshot.has_current_picture() {
         snapshot = with_new_picture(shared).await.unwrap_or(snapshot);
     }
     route(request, &snapshot).unwrap_or_else(|error| answer(StatusCode::INTERNAL_SERVER_ERROR, TEXT, error.to_string()))
@@ -67,15 +67,10 @@ fn route(request: &Parts, snapshot: &Snapshot) -> Result<Response> {
     Ok(answer(StatusCode::OK, kind, body))
 }
 
-/// Also true where there is nothing to take one of.
-fn has_current_picture(snapshot: &Snapshot) -> bool {
-    snapshot.status.renderer.is_none() || snapshot.picture.as_ref().is_some_and(|it| Instant::now() < it.stale)
-}
-
 async fn with_new_picture(shared: &Shared) -> Option<Arc<Snapshot>> {
     shared.is_picture_wanted.store(true, Ordering::Relaxed);
     let mut snapshots = shared.snapshot.subscribe();
-    let arrival = snapshots.wait_for(|snapshot| snapshot.as_deref().is_some_and(has_current_picture));
+    let arrival = snapshots.wait_for(|snapshot| snapshot.as_deref().is_some_and(Snapshot::has_current_picture));
     tokio::time::timeout(PICTURE_TIME, arrival).await.ok()?.ok()?.clone()
 }
 

@@ -24,6 +24,13 @@ pub struct Snapshot {
     pub picture: Option<Arc<Picture>>,
 }
 
+impl Snapshot {
+    /// Also true where there is nothing to take one of.
+    pub fn has_current_picture(&self) -> bool {
+        self.status.renderer.is_none() || self.picture.as_ref().is_some_and(|picture| Instant::now() < picture.stale)
+    }
+}
+
 pub struct Picture {
     /// A `data:` address.
     pub address: String,
