@@ -83,7 +83,7 @@ fn an_overlap_of_nodes_is_never_darker_than_the_darker_one() {
     let (mut harness, size) = (Harness::new(false), UVec2::new(160, 90));
     let mut drawable = drawable(&mut harness, view(DVec2::ZERO, size));
     let mut renderer = Renderer::new(size, 1.0, RenderPath::Compute);
-    let model = NodeView { radius_px: 35.0, ..drawable.view.nodes[0] };
+    let model = NodeView { radius_px: 35.0, unrevealed_radius_px: 35.0, ..drawable.view.nodes[0] };
     // Paper and paper, a fogged one over a near one, and half a photo over paper.
     for (visibility, hover) in [(1.0, 0.0), (0.3, 0.0), (1.0, 0.5)] {
         let behind = NodeView { screen: Vec2::new(65.0, 45.0), ..model };

@@ -90,6 +90,11 @@ impl TerrainLod {
         3.25 / (self.per_cell as f32).powf(0.25)
     }
 
+    /// Where near particles grow more slowly than perspective has it, size alone does not make up for fewer of them.
+    pub fn detail_gain(&self) -> f32 {
+        (USUAL_PER_CELL / self.per_cell as f32).powf(0.24)
+    }
+
     /// The depth by which a cell's first particle has its full size. It follows the count only so far that brightness holds.
     pub fn stand_in_reach(&self) -> f32 {
         1.28 * self.detail_reach() * (USUAL_PER_CELL / self.per_cell as f32).powf(0.35)

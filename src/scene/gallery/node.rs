@@ -115,12 +115,26 @@ impl Node {
         let grown = idle * (self.appear.value as f32).powi(10).max(0.08);
         let revealed = grown.lerp(on_screen(REVEALED_SHARE * plot_size, REVEALED_RADII), reveal);
         let hovered = (idle * HOVER_POP).max(SMALLEST_HOVERED_RADIUS);
-let [radius_px, unrevealed_radius_px] = [revealed, grown].map(|radius| radius.lerp(hovered, hover) * unit_px);
+        let [radius_px, unrevealed_radius_px] = [revealed, grown].map(|radius| radius.lerp(hovered, hover) * unit_px);
 
         let opacity = self.presence.value as f32 * integrity;
         let visibility = (opacity * terrain::fog(depth, fog).lerp(1.0, reveal)).lerp(1.0, hover);
         let photo = self.photo;
-        NodeView { slot, cell, world, photo, screen, depth, radius_px, unrevealed_radius_px, opacity, visibility, hover, reveal, detail: 0.0 }
+        NodeView {
+            slot,
+            cell,
+            world,
+            photo,
+            screen,
+            depth,
+            radius_px,
+            unrevealed_radius_px,
+            opacity,
+            visibility,
+            hover,
+            reveal,
+            detail: 0.0,
+        }
     }
 
     fn is_current(&self) -> bool {

@@ -83,8 +83,8 @@ pub struct NodeView {
     pub depth: f32,
     /// The radius of its disc, with the growth of appearing, revealing and hovering.
     pub radius_px: f32,
-/// The same, were it not revealed.
-pub unrevealed_radius_px: f32,
+    /// The same, were it not revealed.
+    pub unrevealed_radius_px: f32,
     /// Its fade, times its presence at this zoom, times the integrity.
     pub opacity: f32,
     /// What its alpha is multiplied by: opacity and fog, lifted to exactly 1 by hover and selection.

@@ -66,7 +66,7 @@ fn the_mobile_profiles_stay_inside_the_baseline() {
             shaders.extend(usage.shaders);
         }
     }
-    for wanted in ["title.comp.splat", "terrain.comp.pack", "sprite.vert", "node.frag.whole", "caption.frag"] {
+    for wanted in ["title.comp.splat", "terrain.comp.pack", "sprite.vert", "node.frag", "photo.frag", "text.frag"] {
         assert!(shaders.contains(wanted), "{wanted} never ran");
     }
     for name in shaders {

@@ -53,7 +53,7 @@ fn timed_frames_span_the_tour_and_find_its_photo_loaded() {
         .bench_scene(&case("gallery", "profile=mobile-low size=160x90 path=compute").show)
         .unwrap();
     assert_eq!(bench_scene.moments(4, 0), [1.5, 4.5, 7.5, 10.5]);
-    assert!(bench_scene.count(9.5).unwrap().tasks.iter().any(|task| task.name == "node.frag.whole"));
+    assert!(bench_scene.count(9.5).unwrap().tasks.iter().any(|task| task.name == "photo.frag"));
 }
 
 #[test]

@@ -39,13 +39,15 @@ impl Exhibits {
     }
 
     /// A node whose thumbnail is still on its way stays a light, in place of growing into a blank disc.
-pub fn prepare(&mut self, commands: &mut Commands, view: &mut GalleryView, shutter_seconds: f32) -> Result<()> { self.stream(commands, view, self.photos.waits)?;
- for node in &mut view.nodes {
-   let (.., presence) = self.photos.thumbnails.find(node.photo, view.time);
-   if presence < 1.0 {
-     (node.reveal, node.radius_px) = (node.reveal * presence, node.unrevealed_radius_px.lerp(node.radius_px, presence));
-   }
- }
+    pub fn prepare(&mut self, commands: &mut Commands, view: &mut GalleryView, shutter_seconds: f32) -> Result<()> {
+        self.stream(commands, view, self.photos.waits)?;
+        for node in &mut view.nodes {
+            let (.., presence) = self.photos.thumbnails.find(node.photo, view.time);
+            if presence < 1.0 {
+                (node.reveal, node.radius_px) =
+                    (node.reveal * presence, node.unrevealed_radius_px.lerp(node.radius_px, presence));
+            }
+        }
         self.particles.prepare(commands, view, &self.photos, &self.lettering.look, shutter_seconds)
     }
 

@@ -150,7 +150,7 @@ impl Terrain {
             integrity: view.integrity,
             reach: lod.reach,
             particle_scale: lod.particle_scale,
-            exposure: lod.exposure,
+            exposure: lod.exposure * atmosphere.map_or(1.0, |_| lod.detail_gain()),
             detail_reach: lod.detail_reach(),
             detail_size: lod.detail_size(),
             stand_in_reach: lod.stand_in_reach(),

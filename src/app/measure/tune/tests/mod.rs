@@ -108,7 +108,7 @@ fn only_settings_that_a_scene_heeds_are_lowered() {
         Vec::from_iter(space.knobs.iter().map(Knob::to_string)).join(" ")
     };
     assert_eq!(knobs("sparse", &[]), "particles render-scale path");
-    assert_eq!(knobs("gallery", &[]), "render-scale terrain-grains terrain-reach afterimage glow path");
+    assert_eq!(knobs("gallery", &[]), "render-scale terrain-grains terrain-reach afterimage glow motion-blur path");
     assert_eq!(
         knobs("sparse", &[Assignment::flag("particles", 500), Assignment::flag("path", "raster")]),
         "render-scale"
