@@ -33,7 +33,7 @@ fn the_schema_has_each_settings_type_range_and_choices() {
     let schema: Value = serde_json::from_str(&Sandbox::new().emberfield("schema").succeeds().out).unwrap();
     let stage = &schema["properties"];
     let [title, gallery] = [0, 1].map(|kind| &stage["scene"]["items"]["oneOf"][kind]["properties"]);
-    assert_eq!(stage["transition"]["enum"], json!(["fade", "crumble", "fall", "cut"]));
+    assert_eq!(stage["transition"]["enum"], json!(["fade", "crumble", "cut", "fall"]));
     assert_eq!(stage["rotate"]["enum"][1], 90);
     assert_eq!(title["crisp"]["type"], json!(["boolean"]));
     assert_eq!(title["align"]["description"], "How lines line up");

@@ -27,6 +27,8 @@ use crate::settings::{Settings, Values};
 
 /// Without their glow, particles are this much brighter. Making up all of its light would turn embers into glitter.
 const EXPOSURE_WITHOUT_GLOW: f32 = 1.4;
+/// Seconds. Longer streaks cost the most on the devices that draw the fewest frames.
+const LONGEST_SHUTTER: f32 = 1.0 / 60.0;
 /// Ink has this share of the glow that light has.
 const GLOW_OF_INK: f32 = 0.4;
 /// The detail view's longest side, over the profile's thumbnail.
@@ -231,7 +233,7 @@ impl Scene for GalleryScene {
         drawable.terrain.set_exposure(if profile.glow { 1.0 } else { EXPOSURE_WITHOUT_GLOW });
         if let Some((atmosphere, exhibits)) = drawable.terrain.atmosphere.as_mut().zip(drawable.exhibits.as_mut()) {
             let has_blur = profile.motion_blur && !context.reduced_motion;
-            atmosphere.shutter_seconds = if has_blur { context.fps.time_of(1) as f32 } else { 0.0 };
+            atmosphere.shutter_seconds = if has_blur { LONGEST_SHUTTER.min(context.fps.time_of(1) as f32) } else { 0.0 };
             atmosphere.defocus = settings.defocus;
             exhibits.lettering = settings.lettering();
         }

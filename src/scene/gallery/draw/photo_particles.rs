@@ -79,7 +79,7 @@ impl PhotoParticles {
             )?;
         }
         self.drawable.animation.clips[0].buffer.motion.shutter =
-            0.4 * shutter_seconds.min(1.0 / 60.0) / FORMING_SECONDS as f32;
+            0.4 * shutter_seconds / FORMING_SECONDS as f32;
         self.drawable.advance(detail.formed.into());
         self.drawable.prepare(commands).map(drop)
     }
