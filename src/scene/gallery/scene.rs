@@ -233,7 +233,8 @@ impl Scene for GalleryScene {
         drawable.terrain.set_exposure(if profile.glow { 1.0 } else { EXPOSURE_WITHOUT_GLOW });
         if let Some((atmosphere, exhibits)) = drawable.terrain.atmosphere.as_mut().zip(drawable.exhibits.as_mut()) {
             let has_blur = profile.motion_blur && !context.reduced_motion;
-            atmosphere.shutter_seconds = if has_blur { LONGEST_SHUTTER.min(context.fps.time_of(1) as f32) } else { 0.0 };
+            atmosphere.shutter_seconds =
+                if has_blur { LONGEST_SHUTTER.min(context.fps.time_of(1) as f32) } else { 0.0 };
             atmosphere.defocus = settings.defocus;
             exhibits.lettering = settings.lettering();
         }

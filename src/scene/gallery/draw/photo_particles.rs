@@ -78,8 +78,7 @@ impl PhotoParticles {
                 view.frame,
             )?;
         }
-        self.drawable.animation.clips[0].buffer.motion.shutter =
-            0.4 * shutter_seconds / FORMING_SECONDS as f32;
+        self.drawable.animation.clips[0].buffer.motion.shutter = 0.4 * shutter_seconds / FORMING_SECONDS as f32;
         self.drawable.advance(detail.formed.into());
         self.drawable.prepare(commands).map(drop)
     }
