@@ -108,7 +108,7 @@ fn the_demo_is_a_title_and_then_the_gallery() {
     let sandbox = Sandbox::new();
     sandbox.emberfield("--size 256x144 --profile mobile-low --fps 1 --duration 10 --validate --out %d.png").succeeds();
     let is_ember = |[red, green, blue, _]: [u8; 4]| red > 60 && red > green && green > blue;
-    let [title, gallery] = ["0.png", "9.png"].map(|name| sandbox.picture(name));
+    let [title, gallery] = ["0.png", "7.png"].map(|name| sandbox.picture(name));
     assert!(title.pixels().filter(|pixel| pixel[0] > 200).count() > 500);
     assert!(gallery.pixels().filter(|&pixel| is_ember(pixel)).count() > 500);
     assert!(title.difference(&gallery) > 100);

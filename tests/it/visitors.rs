@@ -83,8 +83,18 @@ fn with_reduced_motion_the_terrain_is_still_and_a_photo_fades_in_at_its_full_siz
     sandbox.write("visit", r#"{"time": 2, "event": "key-down", "key": "open"}"#);
     let at = |time: f32| sandbox.render(&format!("{GALLERY} --reduced-motion --replay visit --time {time}"));
     assert_eq!(at(0.0).difference(&at(1.7)), 0);
-    let bluish = |picture: Picture| picture.pixels().filter(|[red, _, blue, _]| blue > red).count() as f32;
-    assert!((0.9..1.1).contains(&(bluish(at(2.25)) / bluish(at(3.0)))));
+    // Embers shine through the fading photo, so its corners are compared and not its area.
+    let corners = |Picture(image): Picture| {
+        let bluish = image.enumerate_pixels().filter(|(.., pixel)| pixel[2] > pixel[0]);
+        bluish.fold([u32::MAX, u32::MAX, 0, 0], |[left, top, right, bottom], (x, y, _)| {
+            [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+        })
+    };
+    let (fading, whole) = (at(2.25), at(3.0));
+    assert!(fading.difference(&whole) > 100);
+    let (fading, whole) = (corners(fading), corners(whole));
+    assert!(whole[2] > whole[0] + 200, "{whole:?}");
+    assert!(fading.iter().zip(whole).all(|(a, b)| a.abs_diff(b) <= 2), "{fading:?} and {whole:?}");
 }
 
 #[test]
