@@ -20,6 +20,7 @@ const FADE_SECONDS: f64 = 1.6;
 /// Every so many legs, one is long and draws away to show the hills.
 const LEGS_TO_A_LONG_ONE: u32 = 4;
 const CRUISING_ZOOM: f64 = 0.5;
+/// The least and the greatest length of a flight from one photo to the next, in world units.
 const SHORT_LEGS: [f64; 2] = [150.0, 380.0];
 const LONG_LEGS: [f64; 2] = [750.0, 1300.0];
 /// To a photo that is further away, it fades too.
